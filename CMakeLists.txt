@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.20)
+project(bugborn VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Find the commit that introduced a bug, given the commit that fixed it")
+
+option(BUGBORN_TESTS "Build the tests" ON)
+option(BUGBORN_WERROR "Treat compiler warnings as errors" OFF)
+set(BUGBORN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson sqlite3 libdeflate libxxhash)
+find_library(CSV_LIBRARY csv REQUIRED)
+include(cmake/Grammars.cmake)
+include(cmake/Embed.cmake)
+
+# The rest is our own code. Floating point is not fused, so that a model ranks alike everywhere.
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wformat=2 -Wno-missing-field-initializers -ffp-contract=off
+                    $<$<BOOL:${BUGBORN_WERROR}>:-Werror>)
+if(BUGBORN_SANITIZE)
+  add_compile_options(-fsanitize=${BUGBORN_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BUGBORN_SANITIZE})
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(core STATIC ${library_sources})
+target_include_directories(core PUBLIC include src)
+target_link_libraries(core PUBLIC PkgConfig::LIBS grammars ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+embed_models(core)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+if(cli_sources)
+  add_executable(bugborn ${cli_sources})
+  target_link_libraries(bugborn PRIVATE core)
+endif()
+
+if(BUGBORN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,178 @@
+/*
+ * bugborn: given the commit that fixed a bug, name the commit that introduced it.
+ *
+ *     bugborn_repo_open()      a repository, and the cache that serves all its fixes
+ *     bugborn_method_open()    a way of choosing, with its model
+ *     bugborn_find()           one bug's answer
+ *     bugborn_answer_*()       read it
+ *
+ * Repositories and methods may be shared between threads. The library never prints, never writes
+ * into a repository, and aborts only when memory runs out. Free functions accept NULL. Strings
+ * taken from a repository are its raw bytes: escape them before they reach a terminal or a page.
+ */
+#ifndef BUGBORN_H
+#define BUGBORN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BUGBORN_VERSION "0.1.0"
+
+#if defined(__GNUC__)
+#define BUGBORN_API __attribute__((visibility("default")))
+#else
+#define BUGBORN_API
+#endif
+
+/* Errors */
+
+typedef enum bugborn_status {
+	BUGBORN_OK = 0,
+	BUGBORN_EINVALID = -1,	/* An argument or a file is malformed. */
+	BUGBORN_ENOTFOUND = -2, /* No such repository, revision, method or file. */
+	BUGBORN_EMISSING = -3,	/* The repository lacks an object, or holds it damaged. */
+	BUGBORN_ELIMIT = -4,	/* A stated limit or budget was reached. */
+	BUGBORN_EIO = -5,	/* The system, a child process or a server failed. */
+	BUGBORN_ECANCELED = -6, /* The query's callback asked to stop. */
+} bugborn_status;
+
+/** Filled on failure. Every function accepts NULL in its place. */
+typedef struct bugborn_error {
+	char message[512]; /* What failed. */
+	char hint[256];	   /* What to do about it; may be empty. */
+} bugborn_error;
+
+/* Repositories */
+
+typedef struct bugborn_repo bugborn_repo;
+
+typedef struct bugborn_repo_options {
+	unsigned version;
+	const char *cache_dir; /* NULL means $XDG_CACHE_HOME/bugborn. */
+	bool no_cache;	       /* Neither read nor write a cache on disk. */
+	bool no_discovery;     /* The path must be the repository itself, not a folder inside. */
+} bugborn_repo_options;
+
+/* clang-format off */
+#define BUGBORN_REPO_OPTIONS_INIT { .version = 1 }
+/* clang-format on */
+
+/**
+ * Open the repository, bare or not, that holds `path`. `opts` may be NULL.
+ *
+ * The caller frees `*out` with bugborn_repo_free(), which also saves what was learned to the
+ * cache. Returns BUGBORN_ENOTFOUND if there is no repository.
+ */
+BUGBORN_API bugborn_status bugborn_repo_open(bugborn_repo **out, const char *path,
+					     const bugborn_repo_options *opts, bugborn_error *err);
+BUGBORN_API void bugborn_repo_free(bugborn_repo *repo);
+
+/* Methods */
+
+typedef struct bugborn_method bugborn_method;
+
+/**
+ * Prepare the method called `name`, or the default one for NULL.
+ *
+ * `settings` is NULL or a NULL-terminated list of "name=value" strings, named like the method's
+ * command-line options: { "model=team.model", NULL }. A switch is its bare name. A setting that
+ * the method does not know is BUGBORN_EINVALID.
+ *
+ * The caller frees `*out` with bugborn_method_free(). One method serves any number of repositories.
+ */
+BUGBORN_API bugborn_status bugborn_method_open(bugborn_method **out, const char *name,
+					       const char *const *settings, bugborn_error *err);
+BUGBORN_API void bugborn_method_free(bugborn_method *method);
+
+/* Asking */
+
+/** One bug. Lists are NULL or NULL-terminated, and hold revisions as git spells them. */
+typedef struct bugborn_query {
+	unsigned version;
+
+	/* The fix is at most one of these three; with none it is HEAD. */
+	const char *const *fixes; /* Parts or copies of one fix. */
+	bool staged;		  /* The index, against HEAD. */
+	const char *patch;	  /* A unified diff that applies to HEAD... */
+	size_t patch_size;	  /* ...and its length in bytes. */
+	const char *message;	  /* The message of a fix that is not yet committed. */
+
+	bool vulnerability;	    /* Rank as security teams label. */
+	const char *const *exclude; /* Commits that must not be named. */
+	int64_t before; /* If not 0, name only commits authored before this Unix time. */
+	size_t top;	/* Candidates to keep; 0 means all. */
+
+	/* Polled during long work, from the calling thread. Return true to stop. */
+	bool (*canceled)(void *payload);
+	void *payload;
+} bugborn_query;
+
+/* clang-format off */
+#define BUGBORN_QUERY_INIT { .version = 1, .top = 5 }
+/* clang-format on */
+
+typedef struct bugborn_answer bugborn_answer;
+
+/**
+ * Rank the commits that may have introduced the bug. Naming no commit is not a failure: the
+ * answer's warnings then say why. The answer depends only on the fix and its ancestors.
+ *
+ * The caller frees `*out` with bugborn_answer_free(); it may outlive `repo` and `method`. On
+ * failure `*out` is NULL. Returns BUGBORN_ENOTFOUND if a revision names no commit.
+ */
+BUGBORN_API bugborn_status bugborn_find(bugborn_answer **out, bugborn_repo *repo,
+					bugborn_method *method, const bugborn_query *query,
+					bugborn_error *err);
+BUGBORN_API void bugborn_answer_free(bugborn_answer *answer);
+
+/*
+ * Reading an answer
+ *
+ * Each getter lends the item at an index from 0, or returns NULL past the last. Items live as long
+ * as the answer. Later releases may append fields to them.
+ */
+
+typedef struct bugborn_candidate {
+	const char *commit; /* The full hash. */
+	const char *subject;
+	int64_t time;	    /* When it was authored, as Unix time. */
+	double probability; /* Negative unless the method is calibrated. */
+} bugborn_candidate;
+
+typedef struct bugborn_evidence {
+	const char *kind; /* Such as "wrote-removed-line". */
+	const char *path; /* As of the fix's parent; NULL if no file is concerned. */
+	unsigned line;	  /* From 1; 0 if no line is concerned. */
+	const char *text; /* The reason in plain words. */
+} bugborn_evidence;
+
+typedef struct bugborn_warning {
+	const char *code; /* Such as "shallow" or "nothing-to-trace". */
+	const char *message;
+	const char *hint; /* What to do about it; may be NULL. */
+} bugborn_warning;
+
+/** The method's verdict. It is the head of the ranking, and is never cut at `top`. */
+BUGBORN_API const bugborn_candidate *bugborn_answer_inducing(const bugborn_answer *answer,
+							     size_t index);
+/** The ranking, best first. */
+BUGBORN_API const bugborn_candidate *bugborn_answer_candidate(const bugborn_answer *answer,
+							      size_t index);
+BUGBORN_API const bugborn_evidence *bugborn_candidate_evidence(const bugborn_candidate *candidate,
+							       size_t index);
+BUGBORN_API const bugborn_warning *bugborn_answer_warning(const bugborn_answer *answer,
+							  size_t index);
+
+/** Everything in the answer, as one line of JSON. The caller frees it with free(). */
+BUGBORN_API char *bugborn_answer_json(const bugborn_answer *answer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,89 @@
+#include "diff/text.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "base/vec.h"
+
+enum {
+	BLOCK = 64,
+	BINARY_PROBE = 8000
+};
+
+/* A bit for each newline among up to BLOCK bytes. Lines are too short for memchr() to pay. */
+static inline uint64_t newline_bits(const char *data, size_t size)
+{
+	uint64_t bits = 0;
+
+#ifdef __SSE2__
+	if (size >= BLOCK) {
+		for (int i = 0; i < BLOCK; i += 16) {
+			__m128i bytes = _mm_loadu_si128((const __m128i *)(data + i));
+
+			bits |= (uint64_t)_mm_movemask_epi8(
+					_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')))
+				<< i;
+		}
+		return bits;
+	}
+#endif
+	for (size_t i = 0; i < MIN(size, BLOCK); i++)
+		bits |= (uint64_t)(data[i] == '\n') << i;
+	return bits;
+}
+
+struct text *text_new(GBytes *bytes)
+{
+	size_t size;
+	const char *data = g_bytes_get_data(bytes, &size);
+	u32_vec starts = { 0 };
+	struct text *text;
+
+	vec_reserve(&starts, size / 16 + BLOCK);
+	vec_push(&starts, 0);
+	for (size_t at = 0; at < size; at += BLOCK) {
+		vec_reserve(&starts, starts.len + BLOCK);
+		for (uint64_t bits = newline_bits(data + at, size - at); bits; bits &= bits - 1)
+			starts.at[starts.len++] = at + __builtin_ctzll(bits) + 1;
+	}
+	if (*vec_last(&starts) != size)
+		vec_push(&starts, size);
+
+	text = g_atomic_rc_box_alloc(sizeof(*text) + starts.len * sizeof(*starts.at));
+	*text = (struct text){ bytes, data ? data : "", size, starts.len - 1 };
+	memcpy(text->starts, starts.at, starts.len * sizeof(*starts.at));
+	vec_release(&starts);
+	return text;
+}
+
+struct text *text_from_string(const char *string)
+{
+	return text_new(g_bytes_new(string, strlen(string)));
+}
+
+struct text *text_ref(struct text *text)
+{
+	return g_atomic_rc_box_acquire(text);
+}
+
+static void text_clear(void *text)
+{
+	g_bytes_unref(((struct text *)text)->bytes);
+}
+
+void text_unref(struct text *text)
+{
+	if (text)
+		g_atomic_rc_box_release_full(text, text_clear);
+}
+
+bool text_is_binary(const struct text *text)
+{
+	return memchr(text->data, '\0', MIN(text->size, BINARY_PROBE)) != NULL;
+}
+
+uint32_t text_line_at(const struct text *text, uint32_t offset)
+{
+	return u32_lower_bound(text->starts, text->lines + 1, offset + 1) - 1;
+}

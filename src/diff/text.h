@@ -1,0 +1,47 @@
+/* A file's content, cut into lines. Inside the library, lines count from 0. */
+#ifndef BUGBORN_DIFF_TEXT_H
+#define BUGBORN_DIFF_TEXT_H
+
+#include <stdint.h>
+
+#include "base/span.h"
+
+/* Immutable and reference-counted, so threads may share one. */
+struct text {
+	GBytes *bytes;
+	const char *data;
+	uint32_t size;
+	uint32_t lines;
+	uint32_t starts[]; /* Each line's offset, then `size`. */
+};
+
+/* Lines `first` to `end`, without `end`. */
+struct line_range {
+	uint32_t first, end;
+};
+
+/* Takes over the caller's reference to `bytes`, which must hold less than 4 GiB. */
+struct text *text_new(GBytes *bytes);
+struct text *text_from_string(const char *string);
+struct text *text_ref(struct text *text);
+void text_unref(struct text *text);
+
+/* Git's rule: a NUL among the first 8,000 bytes. */
+bool text_is_binary(const struct text *text);
+
+/* The line that holds the byte at `offset`; `lines` for the text's end. */
+uint32_t text_line_at(const struct text *text, uint32_t offset);
+
+/* With their line ends. */
+static inline struct span text_lines(const struct text *text, struct line_range range)
+{
+	return (struct span){ text->data + text->starts[range.first],
+			      text->starts[range.end] - text->starts[range.first] };
+}
+
+static inline struct span text_line(const struct text *text, uint32_t line)
+{
+	return text_lines(text, (struct line_range){ line, line + 1 });
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* A method is a short policy over the engine: it reads an inquiry and fills in its answer. */
+#ifndef BUGBORN_METHODS_METHOD_H
+#define BUGBORN_METHODS_METHOD_H
+
+#include <bugborn.h>
+
+#include "base/settings.h"
+
+struct inquiry;
+
+/* Learns a model from labelled cases, for `bugborn train`. */
+struct trainer {
+	const struct setting *settings;
+	bugborn_status (*open)(void **state, const char *const *settings, bugborn_error *err);
+
+	/*
+	 * Take in one case, whose message is already masked. Called from several threads, in any
+	 * order: `number` is the case's place in the input, and `group` its repository's name.
+	 */
+	bugborn_status (*add)(void *state, struct inquiry *inquiry, const char *const *inducing,
+			      size_t number, const char *group, bugborn_error *err);
+
+	/* Learn, telling `say` of the progress a line at a time, and write the model to `path`. */
+	bugborn_status (*finish)(void *state, const char *path, unsigned jobs,
+				 void (*say)(const char *line), bugborn_error *err);
+	void (*close)(void *state);
+};
+
+struct method {
+	const char *name;
+	const char *summary;
+	const struct setting *settings; /* May be NULL. */
+
+	/* Optional. `identity` is a new string that changes whenever the answers would. */
+	bugborn_status (*open)(void **state, char **identity, const char *const *settings,
+			       bugborn_error *err);
+	void (*close)(void *state);
+
+	/* Called from several threads at once, with the same state. */
+	bugborn_status (*rank)(void *state, struct inquiry *inquiry, bugborn_error *err);
+
+	const struct trainer *trainer; /* NULL if there is nothing to learn. */
+};
+
+struct bugborn_method {
+	const struct method *kind;
+	void *state;
+	char *identity; /* The name, and the model and settings that shape its answers. */
+};
+
+/* Every method, the default first, then NULL. */
+extern const struct method *const methods[];
+
+const struct method *method_named(const char *name);
+
+/* Like bugborn_find(), with the fix's message masked: for scoring against labels. */
+bugborn_status method_find_blind(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
+				 const bugborn_query *query, bugborn_error *err);
+
+#endif

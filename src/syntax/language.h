@@ -1,0 +1,12 @@
+/* The languages that are parsed. Any other text is traced line by line. */
+#ifndef BUGBORN_SYNTAX_LANGUAGE_H
+#define BUGBORN_SYNTAX_LANGUAGE_H
+
+struct language;
+
+/* By the path's ending; NULL if it is none of them. */
+const struct language *language_of_path(const char *path);
+
+const char *language_name(const struct language *language);
+
+#endif

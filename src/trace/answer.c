@@ -1,0 +1,96 @@
+#include "trace/answer.h"
+
+#include <string.h>
+
+bugborn_answer *answer_new(const char *method, size_t top)
+{
+	bugborn_answer *answer = g_new0(bugborn_answer, 1);
+
+	answer->strings = g_string_chunk_new(1024);
+	answer->method = answer_keep(answer, method);
+	answer->top = top;
+	return answer;
+}
+
+void bugborn_answer_free(bugborn_answer *answer)
+{
+	if (!answer)
+		return;
+	vec_each (candidate, &answer->candidates)
+		vec_release(&candidate->evidence);
+	vec_release(&answer->candidates);
+	vec_release(&answer->fixes);
+	vec_release(&answer->declared);
+	vec_release(&answer->warnings);
+	json_decref(answer->details);
+	g_string_chunk_free(answer->strings);
+	g_free(answer);
+}
+
+const char *answer_keep(bugborn_answer *answer, const char *string)
+{
+	return string ? g_string_chunk_insert_const(answer->strings, string) : NULL;
+}
+
+G_GNUC_PRINTF(2, 0)
+static const char *keep_formatted(bugborn_answer *answer, const char *format, va_list args)
+{
+	char *formatted = g_strdup_vprintf(format, args);
+	const char *kept = answer_keep(answer, formatted);
+
+	g_free(formatted);
+	return kept;
+}
+
+void answer_warn(bugborn_answer *answer, const char *code, const char *hint, const char *format,
+		 ...)
+{
+	bugborn_warning warning = { answer_keep(answer, code), NULL, answer_keep(answer, hint) };
+	va_list args;
+
+	va_start(args, format);
+	warning.message = keep_formatted(answer, format, args);
+	va_end(args);
+
+	vec_each (known, &answer->warnings)
+		if (known->code == warning.code && known->message == warning.message)
+			return;
+	vec_push(&answer->warnings, warning);
+}
+
+void answer_explain(bugborn_answer *answer, const char *kind, const char *path, unsigned line,
+		    const char *format, ...)
+{
+	bugborn_evidence evidence = { answer_keep(answer, kind), answer_keep(answer, path), line,
+				      NULL };
+	va_list args;
+
+	va_start(args, format);
+	evidence.text = keep_formatted(answer, format, args);
+	va_end(args);
+	vec_push(&vec_last(&answer->candidates)->evidence, evidence);
+}
+
+const bugborn_candidate *bugborn_answer_inducing(const bugborn_answer *answer, size_t index)
+{
+	return index < answer->inducing ? &answer->candidates.at[index].public : NULL;
+}
+
+const bugborn_candidate *bugborn_answer_candidate(const bugborn_answer *answer, size_t index)
+{
+	if (index >= answer->candidates.len || (answer->top && index >= answer->top))
+		return NULL;
+	return &answer->candidates.at[index].public;
+}
+
+const bugborn_evidence *bugborn_candidate_evidence(const bugborn_candidate *candidate, size_t index)
+{
+	const struct candidate *whole = (const struct candidate *)candidate;
+
+	return index < whole->evidence.len ? &whole->evidence.at[index] : NULL;
+}
+
+const bugborn_warning *bugborn_answer_warning(const bugborn_answer *answer, size_t index)
+{
+	return index < answer->warnings.len ? &answer->warnings.at[index] : NULL;
+}

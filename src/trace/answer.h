@@ -1,0 +1,52 @@
+/* An answer as methods write it and reports read it. It holds no reference to the repository. */
+#ifndef BUGBORN_TRACE_ANSWER_H
+#define BUGBORN_TRACE_ANSWER_H
+
+#include <bugborn.h>
+#include <jansson.h>
+
+#include "base/vec.h"
+
+struct candidate {
+	bugborn_candidate public; /* First, so that a pointer to it is a pointer to the whole. */
+	VEC(bugborn_evidence) evidence;
+};
+
+/* A commit that the fix's own message names as the cause. It never feeds a method. */
+struct declared_cause {
+	bugborn_candidate commit;
+	const char *how; /* Such as "fixes", "reverts" or "ticket". */
+};
+
+struct bugborn_answer {
+	GStringChunk *strings; /* Owns every string below. */
+	const char *method;
+	VEC(bugborn_candidate) fixes; /* `commit` is NULL for a fix that is not yet committed. */
+
+	VEC(struct candidate) candidates; /* Best first. */
+	size_t inducing;		  /* The verdict is this many of the first candidates. */
+	size_t top;			  /* Reports list at most this many; 0 means all. */
+
+	VEC(struct declared_cause) declared;
+	VEC(bugborn_warning) warnings;
+
+	/* What only some methods give; NULL otherwise. */
+	const char *account; /* How the bug arose, in prose. */
+	const char *drawing; /* What the method saw, in Graphviz's language. */
+	json_t *details;     /* An object: the "details" field of the JSON form. */
+};
+
+bugborn_answer *answer_new(const char *method, size_t top);
+
+/* A copy of the string that lives as long as the answer; NULL for NULL. */
+const char *answer_keep(bugborn_answer *answer, const char *string);
+
+/* Add a warning, unless the same one is there. `hint` may be NULL. */
+void answer_warn(bugborn_answer *answer, const char *code, const char *hint, const char *format,
+		 ...) G_GNUC_PRINTF(4, 5);
+
+/* Give the last candidate a reason. `line` counts from 1, as the public sees it. */
+void answer_explain(bugborn_answer *answer, const char *kind, const char *path, unsigned line,
+		    const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+#endif

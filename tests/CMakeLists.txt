@@ -1,0 +1,26 @@
+# Each unit/*_test.c is a cmocka program, linked with the other files of unit/.
+# Each e2e/*_test.sh and e2e/*_test.py drives the built program, which it finds on its PATH.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+file(GLOB unit_helpers CONFIGURE_DEPENDS unit/*.c)
+list(FILTER unit_helpers EXCLUDE REGEX "_test\\.c$")
+add_library(unit_helpers STATIC ${unit_helpers})
+target_link_libraries(unit_helpers PUBLIC core PkgConfig::CMOCKA)
+
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE unit_helpers)
+  add_test(NAME unit/${name} COMMAND ${name})
+  set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT G_SLICE=always-malloc)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS e2e/*_test.sh e2e/*_test.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME e2e/${name} COMMAND "${script}")
+  set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+    "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH};G_SLICE=always-malloc;PYTHONDONTWRITEBYTECODE=1")
+endforeach()
