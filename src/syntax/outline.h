@@ -33,7 +33,7 @@ struct outline *outline_new(struct text *text, const struct language *language,
 			    const struct outline_memo *memo);
 void outline_free(struct outline *outline);
 
-/* False for a line that holds only whitespace and comments. */
+/* False for a line that holds only whitespace, comments and docstrings. Parses nothing. */
 bool outline_is_code(struct outline *outline, uint32_t line);
 
 /* The innermost named function around a line, or else the innermost other definition. */
@@ -47,5 +47,11 @@ bool outline_block(struct line_range *out, struct outline *outline, uint32_t lin
  * or function. Where there is none, the line itself.
  */
 struct line_range outline_statement(struct outline *outline, uint32_t line);
+
+/*
+ * Whether some question so far was about a chunk beyond the parser's limits (see tree.h). There,
+ * outline_is_code() still holds, but no line has a definition, a block or a longer statement.
+ */
+bool outline_is_limited(const struct outline *outline);
 
 #endif
