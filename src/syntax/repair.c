@@ -149,6 +149,18 @@ static int name_likeness(const struct repair *repair, size_t i)
 	return 1 + 2 * declares + (!is_shouted(word->text) && !span_starts_with(word->text, "__"));
 }
 
+/* In `PHP_FUNCTION(strlen)` and its like, the function's name is among the macro's arguments. */
+static const struct token *macro_subject(const struct token *macro)
+{
+	for (const struct token *word = macro + 2; word->kind == TOKEN_WORD; word += 2) {
+		if (!is_shouted(word->text))
+			return word;
+		if (!token_is(word + 1, ","))
+			break;
+	}
+	return macro;
+}
+
 /* The name in the head that fills tokens `first` to `end`, or NULL if it is no function's. */
 static const struct token *head_name(const struct repair *repair, size_t first, size_t end)
 {
@@ -172,8 +184,7 @@ static const struct token *head_name(const struct repair *repair, size_t first, 
 		if (likeness || token_is(&tokens[i], "__attribute__"))
 			i = MAX(i, call_end(repair, i));
 	}
-	/* In `PHP_FUNCTION(strlen)` and its like, the name is the macro's first argument. */
-	return best == 1 && name[2].kind == TOKEN_WORD && is_shouted(name->text) ? name + 2 : name;
+	return best == 1 && is_shouted(name->text) ? macro_subject(name) : name;
 }
 
 /* Where the head before the brace at `body` starts: after any blank line or directive. */
@@ -232,6 +243,20 @@ static void repair_function(head_vec *heads, struct repair *repair, size_t first
 	repair_head(repair, vec_last(heads));
 }
 
+/* A chunk may hold the start of a namespace or of `extern "C" {` without its end. */
+static void repair_open_scope(struct repair *repair, size_t first, size_t brace)
+{
+	const struct token *tokens = repair->tokens.at;
+
+	for (size_t i = brace; i-- > first;) {
+		if (token_is(&tokens[i], "namespace") ||
+		    (token_is(&tokens[i], "extern") && i + 2 == brace)) {
+			blank(repair, tokens[i].text.at, token_end(&tokens[brace]));
+			return;
+		}
+	}
+}
+
 static void repair_definitions(head_vec *heads, struct repair *repair)
 {
 	size_t first = 0;
@@ -249,6 +274,8 @@ static void repair_definitions(head_vec *heads, struct repair *repair)
 			i = partner;
 			first = i + 1;
 		} else if (list_has("; { }", token->text)) {
+			if (token_is(token, "{") && !partner)
+				repair_open_scope(repair, first, i);
 			first = i + 1;
 		}
 	}
