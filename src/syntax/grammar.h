@@ -60,6 +60,8 @@ enum role {
 	ROLE_ARM, /* A case that never falls through. */
 	ROLE_FINALLY,
 	ROLE_LABEL,
+	ROLE_SEQUENCE, /* Statements, without brackets of their own. */
+	ROLE_TABLE,    /* A block of values rather than statements. */
 
 	ROLE_NAME,
 	ROLE_MEMBER,
