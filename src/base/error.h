@@ -14,4 +14,10 @@ void error_hint(bugborn_error *err, const char *format, ...) G_GNUC_PRINTF(2, 3)
 /* `return error_fail(err, BUGBORN_EIO, "cannot read '%s'", path);` */
 #define error_fail(err, status, ...) (error_set((err), __VA_ARGS__), (status))
 
+/* `query` may be NULL. */
+static inline bool query_is_canceled(const bugborn_query *query)
+{
+	return query && query->canceled && query->canceled(query->payload);
+}
+
 #endif

@@ -55,6 +55,30 @@ static inline struct span span_cut(struct span *rest, char separator)
 	return head;
 }
 
+/* How many bytes the two share at their starts. */
+static inline size_t span_common_prefix(struct span a, struct span b)
+{
+	size_t limit = MIN(a.len, b.len), common = 0;
+
+	for (size_t stride = 512; stride; stride /= 8)
+		while (common + stride <= limit &&
+		       memcmp(a.at + common, b.at + common, stride) == 0)
+			common += stride;
+	return common;
+}
+
+static inline size_t span_common_suffix(struct span a, struct span b)
+{
+	size_t limit = MIN(a.len, b.len), common = 0;
+
+	for (size_t stride = 512; stride; stride /= 8)
+		while (common + stride <= limit &&
+		       memcmp(a.at + a.len - common - stride, b.at + b.len - common - stride,
+			      stride) == 0)
+			common += stride;
+	return common;
+}
+
 static inline struct span span_trim(struct span span)
 {
 	while (span.len && g_ascii_isspace(span.at[span.len - 1]))

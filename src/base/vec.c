@@ -6,16 +6,30 @@ void *vec_enlarge(void *at, size_t *capacity, size_t wanted, size_t size)
 	return g_realloc_n(at, *capacity, size);
 }
 
-static int compare_u32(const void *a, const void *b)
+/* Shell's sort, which spares short lists the calls and the buffer of qsort(). */
+void u32_vec_sort(u32_vec *vec)
 {
-	return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+	size_t gap = 1;
+
+	while (gap < vec->len / 4)
+		gap = 3 * gap + 1;
+	for (; gap; gap /= 3) {
+		for (size_t i = gap; i < vec->len; i++) {
+			uint32_t value = vec->at[i];
+			size_t hole = i;
+
+			for (; hole >= gap && vec->at[hole - gap] > value; hole -= gap)
+				vec->at[hole] = vec->at[hole - gap];
+			vec->at[hole] = value;
+		}
+	}
 }
 
 void u32_vec_make_set(u32_vec *vec)
 {
 	size_t kept = 0;
 
-	vec_sort(vec, compare_u32);
+	u32_vec_sort(vec);
 	for (size_t i = 0; i < vec->len; i++)
 		if (!kept || vec->at[kept - 1] != vec->at[i])
 			vec->at[kept++] = vec->at[i];

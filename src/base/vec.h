@@ -24,8 +24,9 @@
 		size_t len, capacity; \
 	}
 
-#define vec_each(item, vec) \
-	for (__typeof__((vec)->at) item = (vec)->at; item && item < (vec)->at + (vec)->len; item++)
+#define vec_each(item, vec)                                                                     \
+	for (__typeof__((vec)->at + 0) item = (vec)->at; item && item < (vec)->at + (vec)->len; \
+	     item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define vec_reserve(vec, wanted) \
@@ -55,6 +56,8 @@ static inline void *vec_grow(void *at, size_t *capacity, size_t wanted, size_t s
 {
 	return at && wanted <= *capacity ? at : vec_enlarge(at, capacity, wanted, size);
 }
+
+void u32_vec_sort(u32_vec *vec);
 
 /* Sort, and drop repeats: the array becomes a set. */
 void u32_vec_make_set(u32_vec *vec);

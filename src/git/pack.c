@@ -1,0 +1,238 @@
+/*
+ * Most objects are deltas, each against the next newer version of the same file or folder:
+ *
+ *     whole  <-  delta  <-  delta  <-  delta
+ *
+ * Reading one inflates the links up to the nearest that was read lately, and keeps each of them.
+ * A walk through history therefore costs one small inflation and one copy for each version.
+ */
+#include "git/pack.h"
+
+#include "base/vec.h"
+#include "git/inflate.h"
+
+enum {
+	INDEX_HEADER = 8,
+	INDEX_FANOUT = 256 * 4,
+	PACK_HEADER = 12,
+	DELTA_BY_OFFSET = 6,
+	DELTA_BY_ID = 7,
+	MAX_CHAIN = 20000, /* Git writes at most 4,095 links; more is a cycle. */
+	/* An object within the limit may be stored against a base that is not. */
+	MAX_BASE_SIZE = 4 * OBJECT_MAX_SIZE,
+};
+
+struct pack {
+	GMappedFile *index_file, *data_file;
+	struct span data;
+	const uint8_t *fanout, *ids, *offsets, *large_offsets;
+	uint32_t count;
+	size_t large_count, oid_width;
+	struct lru *recent;
+};
+
+struct link {
+	uint64_t offset;
+	unsigned type;
+	uint64_t size; /* Of the stream, inflated. */
+	uint64_t base; /* A delta's base, as an offset. */
+	struct span stream;
+};
+
+typedef VEC(struct link) link_vec;
+
+static uint32_t big_endian(const uint8_t *at)
+{
+	return (uint32_t)at[0] << 24 | at[1] << 16 | at[2] << 8 | at[3];
+}
+
+static bool locate_tables(struct pack *pack)
+{
+	const uint8_t *index = (const uint8_t *)g_mapped_file_get_contents(pack->index_file);
+	size_t size = g_mapped_file_get_length(pack->index_file), needed;
+
+	if (size < INDEX_HEADER + INDEX_FANOUT || memcmp(index, "\377tOc\0\0\0\2", 8) != 0)
+		return false;
+	pack->fanout = index + INDEX_HEADER;
+	pack->count = big_endian(pack->fanout + INDEX_FANOUT - 4);
+	needed = INDEX_HEADER + INDEX_FANOUT + pack->count * (pack->oid_width + 8);
+	if (size < needed)
+		return false;
+	pack->ids = pack->fanout + INDEX_FANOUT;
+	pack->offsets = pack->ids + pack->count * (pack->oid_width + 4); /* Past the CRCs. */
+	pack->large_offsets = index + needed;
+	pack->large_count = (size - needed) / 8;
+	pack->data = (struct span){ g_mapped_file_get_contents(pack->data_file),
+				    g_mapped_file_get_length(pack->data_file) };
+	return span_starts_with(pack->data, "PACK");
+}
+
+struct pack *pack_open(const char *index_path, size_t oid_width, struct lru *recent)
+{
+	struct pack *pack = g_new(struct pack, 1);
+	char *data_path =
+		g_strdup_printf("%.*spack", (int)(strlen(index_path) - strlen("idx")), index_path);
+
+	*pack = (struct pack){ .index_file = g_mapped_file_new(index_path, FALSE, NULL),
+			       .data_file = g_mapped_file_new(data_path, FALSE, NULL),
+			       .oid_width = oid_width,
+			       .recent = recent };
+	g_free(data_path);
+	if (pack->index_file && pack->data_file && locate_tables(pack))
+		return pack;
+	pack_free(pack);
+	return NULL;
+}
+
+void pack_free(struct pack *pack)
+{
+	if (!pack)
+		return;
+	g_clear_pointer(&pack->index_file, g_mapped_file_unref);
+	g_clear_pointer(&pack->data_file, g_mapped_file_unref);
+	g_free(pack);
+}
+
+bool pack_id_at(struct oid *out, const struct pack *pack, uint32_t position)
+{
+	if (position >= pack->count)
+		return false;
+	*out = oid_from_raw(pack->ids + position * pack->oid_width, pack->oid_width);
+	return true;
+}
+
+uint32_t pack_position(const struct pack *pack, const struct oid *id)
+{
+	const uint8_t *bucket = pack->fanout + 4 * id->bytes[0];
+	uint32_t low = id->bytes[0] ? big_endian(bucket - 4) : 0;
+	uint32_t high = MIN(big_endian(bucket), pack->count), head = big_endian(id->bytes);
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+		const uint8_t *other = pack->ids + middle * pack->oid_width;
+
+		if (big_endian(other) != head ? big_endian(other) < head
+					      : memcmp(other, id->bytes, pack->oid_width) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* 0 if the object is not here. */
+static uint64_t offset_of(const struct pack *pack, const struct oid *id)
+{
+	uint32_t position = pack_position(pack, id), offset;
+	const uint8_t *large;
+	struct oid found;
+
+	if (!pack_id_at(&found, pack, position) || oid_compare(&found, id) != 0)
+		return 0;
+	offset = big_endian(pack->offsets + (size_t)4 * position);
+	if (offset <= INT32_MAX)
+		return offset;
+	offset &= INT32_MAX;
+	if (offset >= pack->large_count)
+		return 0;
+	large = pack->large_offsets + (size_t)8 * offset;
+	return (uint64_t)big_endian(large) << 32 | big_endian(large + 4);
+}
+
+static bool link_parse(struct link *out, const struct pack *pack, uint64_t offset)
+{
+	const uint8_t *at, *end = (const uint8_t *)pack->data.at + pack->data.len;
+
+	if (offset < PACK_HEADER || offset >= pack->data.len)
+		return false;
+	at = (const uint8_t *)pack->data.at + offset;
+	*out = (struct link){ .offset = offset, .type = *at >> 4 & 7, .size = *at & 15 };
+	for (int shift = 4; *at++ & 0x80; shift += 7) {
+		if (at == end || shift > 53)
+			return false;
+		out->size |= (uint64_t)(*at & 0x7f) << shift;
+	}
+
+	if (out->type == DELTA_BY_OFFSET) {
+		uint64_t distance = UINT64_MAX;
+
+		do {
+			if (at == end)
+				return false;
+			distance = (distance + 1) << 7 | (*at & 0x7f);
+		} while (*at++ & 0x80);
+		out->base = offset - distance;
+	} else if (out->type == DELTA_BY_ID) {
+		struct oid base;
+
+		if ((size_t)(end - at) < pack->oid_width)
+			return false;
+		base = oid_from_raw(at, pack->oid_width);
+		out->base = offset_of(pack, &base);
+		at += pack->oid_width;
+	}
+	out->stream = (struct span){ (const char *)at, end - at };
+	return true;
+}
+
+/* With the type in the key, a hit also says that the object is of that type. */
+static struct lru_key key_of(const struct pack *pack, uint64_t offset, enum object_type type)
+{
+	return (struct lru_key){ (uintptr_t)pack, offset << 3 | type };
+}
+
+/* List the links from `offset` to a whole object, or to one that is at hand as `*known`. */
+static bugborn_status chain_collect(link_vec *chain, GBytes **known, const struct pack *pack,
+				    uint64_t offset, enum object_type type)
+{
+	struct link link;
+
+	while (!(*known = lru_get(pack->recent, key_of(pack, offset, type)))) {
+		if (chain->len == MAX_CHAIN || !link_parse(&link, pack, offset))
+			return BUGBORN_EMISSING;
+		vec_push(chain, link);
+		if (link.type < DELTA_BY_OFFSET)
+			return link.type == type ? BUGBORN_OK : BUGBORN_ENOTFOUND;
+		offset = link.base;
+	}
+	return BUGBORN_OK;
+}
+
+/* Replace `*object`, the link's base or NULL, by the link's own object. */
+static bugborn_status link_inflate(GBytes **object, const struct link *link, size_t max_size)
+{
+	GBytes *base = g_steal_pointer(object), *stream = NULL;
+	bugborn_status status = BUGBORN_ELIMIT;
+
+	if (link->size <= max_size)
+		status = inflate_stream(&stream, link->stream, link->size, max_size);
+	if (status == BUGBORN_OK && base)
+		status =
+			inflate_delta(object, span_of_bytes(base), span_of_bytes(stream), max_size);
+	else
+		*object = g_steal_pointer(&stream);
+	g_bytes_unref(stream);
+	g_bytes_unref(base);
+	return status;
+}
+
+bugborn_status pack_read(GBytes **out, const struct pack *pack, const struct oid *id,
+			 enum object_type type)
+{
+	uint64_t offset = offset_of(pack, id);
+	link_vec chain = { 0 };
+	bugborn_status status;
+
+	*out = NULL;
+	if (!offset)
+		return BUGBORN_ENOTFOUND;
+	status = chain_collect(&chain, out, pack, offset, type);
+	for (size_t i = chain.len; i-- && status == BUGBORN_OK;) {
+		status = link_inflate(out, &chain.at[i], i ? MAX_BASE_SIZE : OBJECT_MAX_SIZE);
+		if (status == BUGBORN_OK && g_bytes_get_size(*out) <= OBJECT_MAX_SIZE)
+			lru_put(pack->recent, key_of(pack, chain.at[i].offset, type), *out,
+				g_bytes_get_size(*out));
+	}
+	vec_release(&chain);
+	return status;
+}

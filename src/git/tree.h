@@ -1,0 +1,28 @@
+/* Questions about trees. A zero id is the empty tree. Submodules are not files. */
+#ifndef BUGBORN_GIT_TREE_H
+#define BUGBORN_GIT_TREE_H
+
+#include "git/git.h"
+
+enum {
+	TREE_MAX_PATH = 4096
+};
+
+/* The blob or tree at a path, or zero if there is none of that kind. "" is the root. */
+bugborn_status tree_find(struct oid *out, const struct git *git, const struct oid *root,
+			 const char *path, enum entry_kind kind, bugborn_error *err);
+
+/* `old` is zero for a file that was added, and `new` for one that was deleted. */
+typedef void tree_visit(const char *path, const struct oid *old, const struct oid *new,
+			void *payload);
+
+/* Visit the files whose content differs, in git's order. Against no tree, that is all of them. */
+bugborn_status tree_diff(const struct git *git, const struct oid *old, const struct oid *new,
+			 tree_visit *visit, void *payload, bugborn_error *err);
+
+/* Visit the files that differ from those of every parent. `old` is then the first parent's. */
+bugborn_status tree_diff_parents(const struct git *git, const struct oid *parents, size_t count,
+				 const struct oid *new, tree_visit *visit, void *payload,
+				 bugborn_error *err);
+
+#endif
