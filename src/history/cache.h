@@ -1,0 +1,33 @@
+/*
+ * Facts about a repository that are dear to work out, kept in memory and in one SQLite file.
+ *
+ * A fact depends on its key alone, so losing one costs time and never changes an answer. Nothing
+ * here can fail: without a usable file, the cache lives in memory. Threads may share it.
+ */
+#ifndef BUGBORN_HISTORY_CACHE_H
+#define BUGBORN_HISTORY_CACHE_H
+
+#include "base/lru.h"
+#include "base/span.h"
+
+struct cache;
+
+/* `dir` is NULL to stay in memory. `owner` is any string that tells repositories apart. */
+struct cache *cache_open(const char *dir, const char *owner);
+void cache_close(struct cache *cache);
+
+/* `kind` names the fact and its layout, such as "edit 1". Change it when either changes. */
+struct lru_key cache_key(const char *kind, const void *subject, size_t size);
+
+/* A new reference, or NULL. Its bytes are aligned for any type. */
+GBytes *cache_get(struct cache *cache, struct lru_key key);
+void cache_put(struct cache *cache, struct lru_key key, GBytes *value);
+
+/* For large values that their owner holds: the file alone. Storing NULL deletes. */
+GBytes *cache_load(struct cache *cache, struct lru_key key);
+void cache_store(struct cache *cache, struct lru_key key, GBytes *value);
+
+/* Write what was stored since the last time, all of it or none. */
+void cache_flush(struct cache *cache);
+
+#endif

@@ -1,0 +1,140 @@
+#include "history/edit.h"
+
+#include "diff/similar.h"
+
+/* In the cache, the hunks follow this, then the old prints, then the new. */
+struct record {
+	uint32_t hunk_count, is_binary;
+	uint32_t old_lines, new_lines, removed, added;
+};
+
+struct edit edit_of_change(const struct history *history, const struct change *change)
+{
+	const char *path = history_path(history, change->path);
+
+	return (struct edit){ { path, history_replaced_blob(history, change) },
+			      { path, change->blob } };
+}
+
+void edit_release(struct edit *edit)
+{
+	g_clear_pointer(&edit->old.text, text_unref);
+	g_clear_pointer(&edit->new.text, text_unref);
+	g_clear_pointer(&edit->record, g_bytes_unref);
+}
+
+bugborn_status edit_read(struct edit *edit, bugborn_repo *repo, bugborn_error *err)
+{
+	bugborn_status status = BUGBORN_OK;
+
+	/* The new one first: the old is most often stored as a delta against it. */
+	if (!edit->new.text)
+		status = repo_text(&edit->new.text, repo, &edit->new.blob, err);
+	if (!edit->old.text && status == BUGBORN_OK)
+		status = repo_text(&edit->old.text, repo, &edit->old.blob, err);
+	return status;
+}
+
+static uint32_t *write_prints(uint32_t *out, const struct text *text, struct line_range lines)
+{
+	for (uint32_t line = lines.first; line < lines.end; line++)
+		*out++ = line_print(text_line(text, line));
+	return out;
+}
+
+static GBytes *record_new(const struct text *old, const struct text *new)
+{
+	struct record head = { .is_binary = text_is_binary(old) || text_is_binary(new),
+			       .old_lines = old->lines,
+			       .new_lines = new->lines };
+	hunk_vec hunks = { 0 };
+	struct record *record;
+	struct hunk *copy;
+	uint32_t *removed, *added;
+	size_t size;
+
+	if (!head.is_binary)
+		diff_texts(&hunks, old, new);
+	head.hunk_count = hunks.len;
+	vec_each (hunk, &hunks) {
+		head.removed += range_len(hunk->old);
+		head.added += range_len(hunk->new);
+	}
+	size = sizeof(head) + hunks.len * sizeof(*copy) +
+	       ((size_t)head.removed + head.added) * sizeof(*added);
+	record = g_malloc(size);
+	*record = head;
+	copy = (struct hunk *)(record + 1);
+	removed = (uint32_t *)(copy + hunks.len);
+	added = removed + head.removed;
+	vec_each (hunk, &hunks) {
+		*copy++ = *hunk;
+		removed = write_prints(removed, old, hunk->old);
+		added = write_prints(added, new, hunk->new);
+	}
+	vec_release(&hunks);
+	return g_bytes_new_take(record, size);
+}
+
+static void adopt_record(struct edit *edit)
+{
+	const struct record *record = g_bytes_get_data(edit->record, NULL);
+
+	edit->hunks = (const struct hunk *)(record + 1);
+	edit->hunk_count = record->hunk_count;
+	edit->is_binary = record->is_binary;
+	edit->old.lines = record->old_lines;
+	edit->old.changed = record->removed;
+	edit->old.prints = (const uint32_t *)(edit->hunks + edit->hunk_count);
+	edit->new.lines = record->new_lines;
+	edit->new.changed = record->added;
+	edit->new.prints = edit->old.prints + record->removed;
+}
+
+bugborn_status edit_diff(struct edit *edit, bugborn_repo *repo, bugborn_error *err)
+{
+	struct oid blobs[] = { edit->old.blob, edit->new.blob };
+	struct lru_key key;
+
+	if (edit->record)
+		return BUGBORN_OK;
+	key = cache_key("edit 1", blobs, sizeof(blobs));
+	edit->record = cache_get(repo->cache, key);
+	if (!edit->record) {
+		bugborn_status status = edit_read(edit, repo, err);
+
+		if (status != BUGBORN_OK)
+			return status;
+		edit->record = record_new(edit->old.text, edit->new.text);
+		cache_put(repo->cache, key, edit->record);
+	}
+	adopt_record(edit);
+	return BUGBORN_OK;
+}
+
+uint32_t edit_hunk_at(const struct edit *edit, uint32_t line)
+{
+	uint32_t low = 0, high = edit->hunk_count;
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (edit->hunks[middle].new.end <= line)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+bool edit_line_before(uint32_t *out, const struct edit *edit, uint32_t line)
+{
+	uint32_t next = edit_hunk_at(edit, line);
+
+	if (next < edit->hunk_count && edit->hunks[next].new.first <= line) {
+		*out = edit->hunks[next].old.first;
+		return false;
+	}
+	*out = next ? edit->hunks[next - 1].old.end + (line - edit->hunks[next - 1].new.end) : line;
+	return true;
+}

@@ -1,0 +1,65 @@
+/*
+ * What happened to one file between two versions.
+ *
+ * The hunks are cached by the two blobs, with a print of each changed line. Carrying lines through
+ * an edit, and finding moved code, therefore read no blob once the cache is warm.
+ */
+#ifndef BUGBORN_HISTORY_EDIT_H
+#define BUGBORN_HISTORY_EDIT_H
+
+#include "diff/diff.h"
+#include "history/repo.h"
+
+struct version {
+	const char *path; /* Borrowed. A file that is absent on one side has its path on both. */
+	struct oid blob;  /* Zero if it is absent. */
+
+	struct text *text; /* After edit_read(). */
+
+	/* After edit_diff(). */
+	uint32_t lines;
+	uint32_t changed;	/* Lines that are in hunks: removed ones, or added ones. */
+	const uint32_t *prints; /* The line_print() of each, hunk after hunk. */
+};
+
+struct edit {
+	struct version old, new;
+
+	/* After edit_diff(). A binary file has no hunks. */
+	const struct hunk *hunks;
+	uint32_t hunk_count;
+	bool is_binary;
+	GBytes *record; /* Owns the hunks and prints; NULL until then. */
+};
+
+/* How often a word occurs in the code that an edit removes and adds. */
+struct term {
+	uint32_t word; /* Its word_hash(). */
+	uint16_t removed, added;
+};
+
+struct vocabulary {
+	const struct term *terms; /* Sorted by word. */
+	uint32_t count;
+	bool is_cosmetic; /* Only whitespace and comments changed. */
+	GBytes *record;	  /* Owns the terms; the caller unrefs it. */
+};
+
+/* Against the first parent, at the same path. */
+struct edit edit_of_change(const struct history *history, const struct change *change);
+void edit_release(struct edit *edit);
+
+/* Each does its work once. They fail as git_read() does. */
+bugborn_status edit_read(struct edit *edit, bugborn_repo *repo, bugborn_error *err);
+bugborn_status edit_diff(struct edit *edit, bugborn_repo *repo, bugborn_error *err);
+
+bugborn_status edit_vocabulary(struct vocabulary *out, struct edit *edit, bugborn_repo *repo);
+const struct term *vocabulary_find(const struct vocabulary *vocabulary, uint32_t word);
+
+/* The index of the first hunk that ends after a line of the new text, or `hunk_count`. */
+uint32_t edit_hunk_at(const struct edit *edit, uint32_t line);
+
+/* Where a line of the new text was in the old. If it was added: false, and its hunk's start. */
+bool edit_line_before(uint32_t *out, const struct edit *edit, uint32_t line);
+
+#endif

@@ -1,0 +1,182 @@
+#include "history/past.h"
+
+/* A path's changes, and beside each a hash of its blob for scanning. */
+struct log {
+	u32_vec changes, blob_hashes;
+};
+
+static void log_free(void *pointer)
+{
+	struct log *log = pointer;
+
+	vec_release(&log->changes);
+	vec_release(&log->blob_hashes);
+	g_free(log);
+}
+
+struct past *past_new(bugborn_repo *repo, const commit_no *tips, size_t count)
+{
+	struct past *past = g_new0(struct past, 1);
+
+	past->repo = repo;
+	past->history = repo->history;
+	past->logs = g_hash_table_new_full(NULL, NULL, NULL, log_free);
+	for (size_t i = 0; i < count; i++)
+		past->end = MAX(past->end, tips[i] + 1);
+	past->members = g_new0(uint64_t, past->end / 64 + 1);
+	for (size_t i = 0; i < count; i++)
+		bits_add(past->members, tips[i]);
+	if (past->end)
+		history_add_ancestors(past->members, past->history, past->end - 1, 0);
+	return past;
+}
+
+void past_free(struct past *past)
+{
+	if (!past)
+		return;
+	g_hash_table_destroy(past->logs);
+	g_free(past->members);
+	g_free(past);
+}
+
+static const struct log *log_of(struct past *past, path_no path)
+{
+	struct log *log = g_hash_table_lookup(past->logs, GUINT_TO_POINTER(path));
+
+	if (log)
+		return log;
+	log = g_new0(struct log, 1);
+	for (change_no number = history_latest_change(past->history, path); number != NONE;) {
+		const struct change *change = history_change(past->history, number);
+
+		if (past_has(past, change->commit)) {
+			vec_push(&log->changes, number);
+			vec_push(&log->blob_hashes, oid_hash(&change->blob));
+		}
+		number = change->previous;
+	}
+	g_hash_table_insert(past->logs, GUINT_TO_POINTER(path), log);
+	return log;
+}
+
+const u32_vec *past_log(struct past *past, path_no path)
+{
+	return &log_of(past, path)->changes;
+}
+
+/*
+ * Finding which of several changes that left the same blob, after a revert or a cherry-pick, is the
+ * one behind a commit. Each commit from the oldest of them on is marked with the change that it
+ * inherits, if the graph alone tells; only merges that inherit several need their trees read.
+ */
+enum {
+	INHERITS_NONE = NONE,
+	INHERITS_SEVERAL = NONE - 1
+};
+
+struct heirs {
+	commit_no first;
+	change_no *marks;
+};
+
+static change_no mark_of(const struct heirs *heirs, commit_no commit)
+{
+	return commit < heirs->first ? INHERITS_NONE : heirs->marks[commit - heirs->first];
+}
+
+static change_no inherited(const struct heirs *heirs, const struct history *history,
+			   const struct history_commit *commit)
+{
+	change_no mark = INHERITS_NONE;
+
+	for (uint32_t i = 0; i < commit->parent_count; i++) {
+		change_no other = mark_of(heirs, history_parent(history, commit, i));
+
+		if (other != INHERITS_NONE)
+			mark = mark == INHERITS_NONE || mark == other ? other : INHERITS_SEVERAL;
+	}
+	return mark;
+}
+
+static void mark_heirs(struct heirs *heirs, struct past *past, commit_no last, const u32_vec *log,
+		       const struct oid *blob)
+{
+	size_t next = log->len;
+
+	for (commit_no number = heirs->first; number <= last; number++) {
+		change_no *mark = &heirs->marks[number - heirs->first];
+		const struct change *change = NULL;
+
+		while (next &&
+		       (change = history_change(past->history, log->at[next - 1]))->commit < number)
+			next--;
+		if (change && change->commit == number)
+			*mark = oid_equal(&change->blob, blob) ? log->at[next - 1] : INHERITS_NONE;
+		else
+			*mark = inherited(heirs, past->history,
+					  history_commit(past->history, number));
+	}
+}
+
+/* The first parent that has the blob, or NONE. The last that may have it need not be read. */
+static commit_no parent_with(const struct heirs *heirs, const struct history *history,
+			     commit_no child, path_no path, const struct oid *blob)
+{
+	const struct history_commit *commit = history_commit(history, child);
+	commit_no possible = NONE;
+	struct oid found;
+
+	for (uint32_t i = 0; i < commit->parent_count; i++) {
+		commit_no parent = history_parent(history, commit, i);
+
+		if (mark_of(heirs, parent) == INHERITS_NONE)
+			continue;
+		if (possible != NONE) {
+			if (history_blob(&found, history, possible, history_path(history, path),
+					 NULL) != BUGBORN_OK)
+				return NONE;
+			if (oid_equal(&found, blob))
+				break;
+		}
+		possible = parent;
+	}
+	return possible;
+}
+
+static change_no choose_origin(struct past *past, commit_no commit, commit_no oldest, path_no path,
+			       const struct oid *blob)
+{
+	struct heirs heirs = { oldest, g_new(change_no, commit - oldest + 1) };
+	change_no origin;
+
+	mark_heirs(&heirs, past, commit, past_log(past, path), blob);
+	while (commit != NONE && mark_of(&heirs, commit) == INHERITS_SEVERAL)
+		commit = parent_with(&heirs, past->history, commit, path, blob);
+	origin = commit == NONE ? NONE : mark_of(&heirs, commit);
+	g_free(heirs.marks);
+	return origin;
+}
+
+change_no past_origin(struct past *past, commit_no commit, path_no path, const struct oid *blob)
+{
+	const struct log *log = log_of(past, path);
+	uint32_t hash = oid_hash(blob), matches = 0;
+	change_no oldest = NONE;
+
+	for (size_t i = 0; i < log->changes.len; i++) {
+		const struct change *change;
+
+		if (log->blob_hashes.at[i] != hash)
+			continue;
+		change = history_change(past->history, log->changes.at[i]);
+		if (change->commit <= commit && oid_equal(&change->blob, blob)) {
+			oldest = log->changes.at[i];
+			matches++;
+		}
+	}
+	if (matches < 2)
+		return oldest;
+	return choose_origin(past, commit, history_change(past->history, oldest)->commit, path,
+			     blob);
+}

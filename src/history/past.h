@@ -1,0 +1,38 @@
+/*
+ * The part of the index that one question may see: some commits and their ancestors.
+ *
+ * Whatever is counted or searched goes through here, so no later commit can reach an answer. A past
+ * belongs to one thread.
+ */
+#ifndef BUGBORN_HISTORY_PAST_H
+#define BUGBORN_HISTORY_PAST_H
+
+#include "history/repo.h"
+
+struct past {
+	bugborn_repo *repo;
+	struct history *history;
+	uint64_t *members;
+	commit_no end; /* Every member's number is below it. */
+	GHashTable *logs;
+};
+
+/* The tips are members too. */
+struct past *past_new(bugborn_repo *repo, const commit_no *tips, size_t count);
+void past_free(struct past *past);
+
+static inline bool past_has(const struct past *past, commit_no commit)
+{
+	return commit < past->end && bits_have(past->members, commit);
+}
+
+/* The changes of a path, children before parents. The past owns the list. */
+const u32_vec *past_log(struct past *past, path_no path);
+
+/*
+ * The change that left `blob` at `path`, which is what `commit` has there. At a merge it follows
+ * the first parent with that blob, as `git blame` does. NONE if unreadable objects hide it.
+ */
+change_no past_origin(struct past *past, commit_no commit, path_no path, const struct oid *blob);
+
+#endif

@@ -1,0 +1,20 @@
+/* An open repository: git's objects, the index, and the caches that all its fixes share. */
+#ifndef BUGBORN_HISTORY_REPO_H
+#define BUGBORN_HISTORY_REPO_H
+
+#include "history/history.h"
+#include "syntax/outline.h"
+
+struct bugborn_repo {
+	struct git *git;
+	struct cache *cache;
+	struct history *history;
+	struct lru *texts;
+	struct outline_memo outlines; /* For outline_new(). */
+};
+
+/* A blob, cut into lines; a zero id is the empty text. The caller unrefs `*out`. */
+bugborn_status repo_text(struct text **out, bugborn_repo *repo, const struct oid *blob,
+			 bugborn_error *err);
+
+#endif
