@@ -1,6 +1,10 @@
 #include "trace/answer.h"
 
-#include <string.h>
+#include "git/object.h"
+
+enum {
+	QUOTE_BYTES = 64
+};
 
 bugborn_answer *answer_new(const char *method, size_t top)
 {
@@ -30,6 +34,36 @@ void bugborn_answer_free(bugborn_answer *answer)
 const char *answer_keep(bugborn_answer *answer, const char *string)
 {
 	return string ? g_string_chunk_insert_const(answer->strings, string) : NULL;
+}
+
+bugborn_candidate answer_describe(bugborn_answer *answer, const struct oid *id, const char *message,
+				  int64_t time)
+{
+	char *subject = message_subject(message);
+	bugborn_candidate described = { NULL, answer_keep(answer, subject), time, -1 };
+
+	if (!oid_is_zero(id))
+		described.commit = answer_keep(answer, oid_hex(id).digits);
+	g_free(subject);
+	return described;
+}
+
+const char *answer_quote(bugborn_answer *answer, struct span code)
+{
+	char quote[QUOTE_BYTES + 8];
+	size_t len = 0, i;
+
+	code = span_trim(code);
+	for (i = 0; i < code.len && len < QUOTE_BYTES + 3; i++) {
+		bool is_space = g_ascii_isspace(code.at[i]) || !code.at[i];
+
+		if (len >= QUOTE_BYTES && (code.at[i] & 0xc0) != 0x80) /* Not within a character. */
+			break;
+		if (!is_space || (len && quote[len - 1] != ' '))
+			quote[len++] = is_space ? ' ' : code.at[i];
+	}
+	g_strlcpy(quote + len, i < code.len ? "..." : "", sizeof(quote) - len);
+	return answer_keep(answer, quote);
 }
 
 G_GNUC_PRINTF(2, 0)

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "base/vec.h"
+#include "git/oid.h"
 
 struct candidate {
 	bugborn_candidate public; /* First, so that a pointer to it is a pointer to the whole. */
@@ -40,6 +41,13 @@ bugborn_answer *answer_new(const char *method, size_t top);
 
 /* A copy of the string that lives as long as the answer; NULL for NULL. */
 const char *answer_keep(bugborn_answer *answer, const char *string);
+
+/* A commit with no probability, whose strings the answer keeps. `id` is zero for one yet to be. */
+bugborn_candidate answer_describe(bugborn_answer *answer, const struct oid *id, const char *message,
+				  int64_t time);
+
+/* A line of code, trimmed and shortened for quoting in a reason. The answer keeps it. */
+const char *answer_quote(bugborn_answer *answer, struct span code);
 
 /* Add a warning, unless the same one is there. `hint` may be NULL. */
 void answer_warn(bugborn_answer *answer, const char *code, const char *hint, const char *format,

@@ -1,0 +1,28 @@
+/* From the ends of chains to a ranking. */
+#ifndef BUGBORN_METHODS_CLASSIC_SUSPECTS_H
+#define BUGBORN_METHODS_CLASSIC_SUSPECTS_H
+
+#include "trace/chain.h"
+
+enum verdict {
+	VERDICT_ALL,
+	VERDICT_NEWEST,	 /* By ancestry, then commit date, then hash. */
+	VERDICT_LARGEST, /* By lines changed, then hash. */
+};
+
+/*
+ * Propose each chain's culprit, with its lines as evidence. If `with_midway`, the commits that the
+ * chains pass through follow as runners-up.
+ */
+void suspects_propose(struct inquiry *inquiry, const chain_vec *chains, enum verdict verdict,
+		      bool with_midway);
+
+/* The files that a commit changes, a rename counting once, and the lines that it adds and removes.
+ */
+struct commit_size {
+	uint64_t files, lines;
+};
+
+struct commit_size commit_size(bugborn_repo *repo, commit_no commit);
+
+#endif

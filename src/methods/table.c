@@ -1,0 +1,114 @@
+/* Every method, and the public calls that reach them. */
+#include "methods/method.h"
+
+#include "base/error.h"
+#include "corpus/mask.h"
+#include "methods/classic/classic.h"
+#include "trace/inquiry.h"
+
+const struct method *const methods[] = {
+	&method_r,  &method_b, &method_ag, &method_ma, &method_l,
+	&method_ra, &method_v, &method_a,  NULL,
+};
+
+const struct method *method_named(const char *name)
+{
+	for (const struct method *const *method = methods; *method; method++)
+		if (strcmp((*method)->name, name) == 0)
+			return *method;
+	return NULL;
+}
+
+static bugborn_status unknown_method(const char *name, bugborn_error *err)
+{
+	GString *names = g_string_new("");
+
+	for (const struct method *const *method = methods; *method; method++)
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*method)->name);
+	error_set(err, "there is no method '%s'", name);
+	error_hint(err, "the methods are %s", names->str);
+	g_string_free(names, TRUE);
+	return BUGBORN_ENOTFOUND;
+}
+
+bugborn_status bugborn_method_open(bugborn_method **out, const char *name,
+				   const char *const *settings, bugborn_error *err)
+{
+	bugborn_method method = { name ? method_named(name) : methods[0] };
+	bugborn_status status = BUGBORN_OK;
+	char *identity = NULL;
+
+	*out = NULL;
+	if (!method.kind)
+		return unknown_method(name, err);
+	for (const char *const *setting = settings; setting && *setting; setting++)
+		if (!settings_lookup(method.kind->settings, *setting))
+			return error_fail(err, BUGBORN_EINVALID, "method %s has no setting '%.*s'",
+					  method.kind->name, (int)strcspn(*setting, "="), *setting);
+	if (method.kind->open)
+		status = method.kind->open(&method.state, &identity, settings, err);
+	if (status == BUGBORN_OK) {
+		method.identity = g_strjoin(" ", method.kind->name, identity, NULL);
+		*out = g_memdup2(&method, sizeof(method));
+	}
+	g_free(identity);
+	return status;
+}
+
+void bugborn_method_free(bugborn_method *method)
+{
+	if (!method)
+		return;
+	if (method->kind->close)
+		method->kind->close(method->state);
+	g_free(method->identity);
+	g_free(method);
+}
+
+static int compare_warnings(const void *a, const void *b)
+{
+	return strcmp(((const bugborn_warning *)a)->message, ((const bugborn_warning *)b)->message);
+}
+
+/* No silence goes unexplained, and the order of the work does not show. */
+static void finish_warnings(const struct inquiry *inquiry)
+{
+	bugborn_answer *answer = inquiry->answer;
+
+	if (!answer->inducing && !answer->warnings.len)
+		answer_warn(answer, "nothing-to-trace", NULL, "%s",
+			    inquiry->files.len
+				    ? "no commit that may be named touched what the fix changes"
+				    : "the fix changes no file's content");
+	vec_sort(&answer->warnings, compare_warnings);
+}
+
+static bugborn_status find(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
+			   const bugborn_query *query, bool is_blind, bugborn_error *err)
+{
+	struct inquiry *inquiry;
+	bugborn_status status = inquiry_open(&inquiry, repo, query, method->kind->name,
+					     is_blind ? mask_message : NULL, err);
+
+	*out = NULL;
+	if (status == BUGBORN_OK && inquiry->files.len)
+		status = method->kind->rank(method->state, inquiry, err);
+	if (status == BUGBORN_OK) {
+		finish_warnings(inquiry);
+		*out = g_steal_pointer(&inquiry->answer);
+	}
+	inquiry_free(inquiry);
+	return status;
+}
+
+bugborn_status bugborn_find(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
+			    const bugborn_query *query, bugborn_error *err)
+{
+	return find(out, repo, method, query, false, err);
+}
+
+bugborn_status method_find_blind(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
+				 const bugborn_query *query, bugborn_error *err)
+{
+	return find(out, repo, method, query, true, err);
+}

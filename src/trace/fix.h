@@ -1,0 +1,10 @@
+/* Reading a fix from commits, from the index or from a patch. */
+#ifndef BUGBORN_TRACE_FIX_H
+#define BUGBORN_TRACE_FIX_H
+
+#include "trace/inquiry.h"
+
+/* Fill in the inquiry's parts and files, and index their ancestors. */
+bugborn_status fix_read(struct inquiry *inquiry, bugborn_error *err);
+
+#endif

@@ -1,0 +1,177 @@
+#include "trace/inquiry.h"
+
+#include "base/error.h"
+#include "trace/fix.h"
+
+static bugborn_status check_query(const bugborn_query *query, bugborn_error *err)
+{
+	bool has_commits = query->fixes && query->fixes[0];
+
+	if (query->version != 1)
+		return error_fail(err, BUGBORN_EINVALID, "unknown version %u of bugborn_query",
+				  query->version);
+	if (has_commits + query->staged + (query->patch != NULL) > 1)
+		return error_fail(err, BUGBORN_EINVALID,
+				  "a fix is either commits, or what is staged, or a patch");
+	return BUGBORN_OK;
+}
+
+static void open_past(struct inquiry *inquiry)
+{
+	u32_vec tips = { 0 };
+
+	vec_each (part, &inquiry->parts)
+		if (part->parent != NONE)
+			vec_push(&tips, part->parent);
+	inquiry->past = past_new(inquiry->repo, tips.at, tips.len);
+	vec_release(&tips);
+}
+
+static void bar(struct inquiry *inquiry, const struct oid *id)
+{
+	commit_no commit = history_find_commit(inquiry->history, id);
+
+	if (past_has(inquiry->past, commit))
+		vec_push(&inquiry->barred, commit);
+}
+
+static bugborn_status list_barred(struct inquiry *inquiry, bugborn_error *err)
+{
+	vec_each (part, &inquiry->parts)
+		bar(inquiry, &part->id);
+	for (const char *const *name = inquiry->query->exclude; name && *name; name++) {
+		struct oid id;
+		bugborn_status status = git_resolve(&id, inquiry->repo->git, *name, err);
+
+		if (status != BUGBORN_OK)
+			return status;
+		bar(inquiry, &id);
+	}
+	u32_vec_make_set(&inquiry->barred);
+	return BUGBORN_OK;
+}
+
+static void join_messages(struct inquiry *inquiry, char *(*filter)(const char *message))
+{
+	GString *all = g_string_new("");
+
+	vec_each (part, &inquiry->parts) {
+		if (filter) {
+			char *whole = part->message;
+
+			part->message = filter(whole);
+			g_free(whole);
+		}
+		g_string_append_printf(all, "%s%s", all->len ? "\n" : "", part->message);
+	}
+	inquiry->message = g_string_free(all, FALSE);
+}
+
+bugborn_status inquiry_open(struct inquiry **out, bugborn_repo *repo, const bugborn_query *query,
+			    const char *method, char *(*filter)(const char *message),
+			    bugborn_error *err)
+{
+	struct inquiry *inquiry = NULL;
+	bugborn_status status = check_query(query, err);
+
+	*out = NULL;
+	if (status != BUGBORN_OK)
+		goto done;
+	inquiry = g_new(struct inquiry, 1);
+	*inquiry = (struct inquiry){ repo, repo->history, query, .paths = g_string_chunk_new(1024),
+				     .answer = answer_new(method, query->top) };
+	status = fix_read(inquiry, err);
+	if (status != BUGBORN_OK)
+		goto done;
+	join_messages(inquiry, filter);
+	open_past(inquiry);
+	status = list_barred(inquiry, err);
+	if (status == BUGBORN_OK)
+		*out = g_steal_pointer(&inquiry);
+done:
+	inquiry_free(inquiry);
+	return status;
+}
+
+void inquiry_free(struct inquiry *inquiry)
+{
+	if (!inquiry)
+		return;
+	vec_each (file, &inquiry->files) {
+		outline_free(file->before);
+		outline_free(file->after);
+		edit_release(&file->edit);
+	}
+	vec_each (part, &inquiry->parts)
+		g_free(part->message);
+	vec_release(&inquiry->files);
+	vec_release(&inquiry->parts);
+	vec_release(&inquiry->barred);
+	past_free(inquiry->past);
+	bugborn_answer_free(inquiry->answer);
+	g_string_chunk_free(inquiry->paths);
+	g_free(inquiry->message);
+	g_free(inquiry);
+}
+
+bool inquiry_may_name(const struct inquiry *inquiry, commit_no commit)
+{
+	int64_t before = inquiry->query->before;
+
+	return past_has(inquiry->past, commit) && !u32_set_has(&inquiry->barred, commit) &&
+	       (!before || history_commit(inquiry->history, commit)->authored < before);
+}
+
+bugborn_candidate inquiry_describe(struct inquiry *inquiry, commit_no commit)
+{
+	const struct history_commit *entry = history_commit(inquiry->history, commit);
+	char *message = git_message(inquiry->repo->git, &entry->id);
+	bugborn_candidate described =
+		answer_describe(inquiry->answer, &entry->id, message, entry->authored);
+
+	g_free(message);
+	return described;
+}
+
+bool inquiry_propose(struct inquiry *inquiry, commit_no commit, double probability,
+		     bool is_inducing)
+{
+	bugborn_answer *answer = inquiry->answer;
+	struct candidate candidate = { 0 };
+
+	if (!is_inducing && answer->top && answer->candidates.len >= answer->top)
+		return false;
+	candidate.public = inquiry_describe(inquiry, commit);
+	candidate.public.probability = probability;
+	vec_push(&answer->candidates, candidate);
+	answer->inducing += is_inducing;
+	return true;
+}
+
+void inquiry_warn_unread(struct inquiry *inquiry, const char *path, bugborn_status status,
+			 const bugborn_error *cause)
+{
+	answer_warn(inquiry->answer, status == BUGBORN_ELIMIT ? "limit" : "missing-object",
+		    *cause->hint ? cause->hint : NULL, "cannot trace '%s': %s", path,
+		    cause->message);
+}
+
+void inquiry_warn_gap(struct inquiry *inquiry, const char *path, const struct oid *commit,
+		      enum gap gap)
+{
+	static const struct {
+		const char *code, *hint, *what;
+	} gaps[] = {
+		[GAP_SHALLOW] = { "shallow", "run 'git fetch --unshallow', then try again",
+				  "history ends at shallow commit" },
+		[GAP_MISSING] = { "missing-object",
+				  "run 'git fsck'; if this is a partial clone, clone it again without --filter",
+				  "objects are missing or corrupt at commit" },
+		[GAP_LIMIT] = { "limit", NULL, "a tree or a path is above its limit at commit" },
+	};
+	char *subject = path ? g_strdup_printf("'%s'", path) : g_strdup("the fix");
+
+	answer_warn(inquiry->answer, gaps[gap].code, gaps[gap].hint, "cannot trace %s: %s %.12s",
+		    subject, gaps[gap].what, oid_hex(commit).digits);
+	g_free(subject);
+}

@@ -1,0 +1,82 @@
+/*
+ * One question: a bug's fix, the past behind it, and the answer that a method is filling in.
+ *
+ *     inquiry -> starts (start.h) -> chains (chain.h) -> inquiry_propose()
+ *
+ * An inquiry belongs to one thread.
+ */
+#ifndef BUGBORN_TRACE_INQUIRY_H
+#define BUGBORN_TRACE_INQUIRY_H
+
+#include "history/past.h"
+#include "history/rename.h"
+#include "trace/answer.h"
+
+/* Past these, the rest of a fix's files are skipped with a warning. */
+enum {
+	FIX_MAX_FILES = 5000,
+	FIX_MAX_REMOVED_LINES = 20000
+};
+
+/* One of the commits that make the fix. */
+struct fix_part {
+	struct oid id;	  /* Zero if it is not yet committed. */
+	commit_no parent; /* The first; NONE if there is none to be had. */
+	char *message;
+};
+
+/* A text file that the fix changes, adds, deletes or renames. */
+struct fix_file {
+	struct edit edit; /* Read and diffed. Its old side is what `parent` has. */
+	uint32_t part;
+	commit_no parent;
+	const struct language *language;
+	struct outline *before, *after; /* Of the two texts. They parse only when asked. */
+};
+
+struct inquiry {
+	bugborn_repo *repo;
+	struct history *history;
+	const bugborn_query *query;
+	struct past *past; /* The ancestors of the fix's parts. */
+
+	VEC(struct fix_part) parts;
+	VEC(struct fix_file) files;
+	char *message;	/* Those of all parts. */
+	u32_vec barred; /* The set of the past's commits that are parts of the fix, or excluded. */
+	GStringChunk *paths;
+
+	bugborn_answer *answer;
+};
+
+/*
+ * Read the fix. What cannot be read of it becomes a warning, so there may be no files. `filter`, if
+ * not NULL, makes a new string of each message, and only that is kept. `query` must outlive `*out`.
+ */
+bugborn_status inquiry_open(struct inquiry **out, bugborn_repo *repo, const bugborn_query *query,
+			    const char *method, char *(*filter)(const char *message),
+			    bugborn_error *err);
+void inquiry_free(struct inquiry *inquiry);
+
+/* False for a commit outside the past, barred, or authored too late for the query. */
+bool inquiry_may_name(const struct inquiry *inquiry, commit_no commit);
+
+/* A commit as answers show it, with no probability. Its strings belong to the answer. */
+bugborn_candidate inquiry_describe(struct inquiry *inquiry, commit_no commit);
+
+/*
+ * Append a candidate, whose reasons follow with answer_explain(). Those of the verdict come first.
+ * `probability` is negative for none. Returns false, adding nothing, once the query has its `top`.
+ */
+bool inquiry_propose(struct inquiry *inquiry, commit_no commit, double probability,
+		     bool is_inducing);
+
+/* Warn that `path` was passed over, since reading it failed with `status`. */
+void inquiry_warn_unread(struct inquiry *inquiry, const char *path, bugborn_status status,
+			 const bugborn_error *cause);
+
+/* Warn that the history of `path`, or of the fix if that is NULL, is cut at a commit with a gap. */
+void inquiry_warn_gap(struct inquiry *inquiry, const char *path, const struct oid *commit,
+		      enum gap gap);
+
+#endif

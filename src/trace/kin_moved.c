@@ -1,0 +1,158 @@
+/*
+ * Lines that moved.
+ *
+ * `return 0;` removed here and added there proves nothing, so a line has moved only as part of a
+ * run of equal lines with enough letters and digits: 20 within a file and 40 between files, as for
+ * `git blame -M -C`. Only prints are compared; no other file's text is read.
+ */
+#include "trace/kin.h"
+
+#include "diff/similar.h"
+
+enum {
+	MIN_WEIGHT_WITHIN = 20,
+	MIN_WEIGHT_BETWEEN = 40,
+	SURE_WEIGHT = 400, /* A run is followed no further each way. */
+	MAX_TRIED = 128,   /* Of the removed lines that equal the one sought. */
+};
+
+struct removal {
+	struct edit *edit;
+	uint32_t index; /* Among the edit's removed lines. */
+	uint32_t line;
+	uint32_t next; /* In the same bucket, or NONE. */
+};
+
+/* A hash table of removed lines, by print. */
+struct table {
+	VEC(struct removal) removals;
+	uint32_t *buckets;
+	uint32_t mask;
+};
+
+struct removals {
+	struct table own, siblings; /* The second is filled when the first is not enough. */
+	u32_vec added_before;	    /* For each hunk, the added lines in earlier ones. */
+};
+
+void removals_free(struct removals *removals)
+{
+	if (!removals)
+		return;
+	vec_release(&removals->own.removals);
+	vec_release(&removals->siblings.removals);
+	vec_release(&removals->added_before);
+	g_free(removals->own.buckets);
+	g_free(removals->siblings.buckets);
+	g_free(removals);
+}
+
+static uint32_t *bucket_of(const struct table *table, uint32_t print)
+{
+	return &table->buckets[(print >> 6) & table->mask];
+}
+
+static void table_fill(struct table *table, struct edit *edits, size_t count)
+{
+	for (size_t e = 0; e < count; e++) {
+		struct removal removal = { &edits[e] };
+
+		for (uint32_t i = 0; i < edits[e].hunk_count; i++)
+			for (removal.line = edits[e].hunks[i].old.first;
+			     removal.line < edits[e].hunks[i].old.end;
+			     removal.line++, removal.index++)
+				vec_push(&table->removals, removal);
+	}
+	table->mask = (1U << g_bit_storage(table->removals.len)) - 1;
+	table->buckets = g_new(uint32_t, table->mask + 1);
+	memset(table->buckets, 0xff, (table->mask + 1) * sizeof(uint32_t));
+	for (uint32_t i = table->removals.len; i--;) {
+		struct removal *removal = &table->removals.at[i];
+		uint32_t *bucket = bucket_of(table, removal->edit->old.prints[removal->index]);
+
+		removal->next = *bucket;
+		*bucket = i;
+	}
+}
+
+/* The weight of the equal lines that go on from two places, passing over weightless ones. */
+static uint32_t run_weight(const struct version *old, uint32_t x, const struct version *new,
+			   uint32_t y, int step)
+{
+	uint32_t weight = 0;
+
+	for (x += step, y += step; x < old->changed && y < new->changed &&weight < SURE_WEIGHT;) {
+		if (old->prints[x] == new->prints[y]) {
+			weight += print_weight(old->prints[x]);
+			x += step;
+			y += step;
+		} else if (!print_weight(old->prints[x])) {
+			x += step;
+		} else if (!print_weight(new->prints[y])) {
+			y += step;
+		} else {
+			break;
+		}
+	}
+	return weight;
+}
+
+/* The removal in the heaviest run, if that weighs `least` or more. */
+static struct kin heaviest(const struct table *table, const struct version *new, uint32_t index,
+			   uint32_t least)
+{
+	uint32_t print = new->prints[index], next = *bucket_of(table, print);
+	struct kin best = { KIN_NONE };
+
+	for (int tried = 0; next != NONE && tried < MAX_TRIED; tried++) {
+		const struct removal *removal = &table->removals.at[next];
+		const struct version *old = &removal->edit->old;
+		uint32_t weight;
+
+		next = removal->next;
+		if (old->prints[removal->index] != print)
+			continue;
+		weight = print_weight(print) + run_weight(old, removal->index, new, index, -1) +
+			 run_weight(old, removal->index, new, index, 1);
+		if (weight >= least) {
+			best = (struct kin){ KIN_MOVED, removal->edit, removal->line, 1 };
+			least = weight + 1;
+		}
+	}
+	return best;
+}
+
+static struct removals *removals_new(struct edit *edit)
+{
+	struct removals *removals = g_new0(struct removals, 1);
+
+	table_fill(&removals->own, edit, 1);
+	vec_reserve(&removals->added_before, edit->hunk_count);
+	for (uint32_t i = 0, added = 0; i < edit->hunk_count; i++) {
+		vec_push(&removals->added_before, added);
+		added += range_len(edit->hunks[i].new);
+	}
+	return removals;
+}
+
+struct kin kin_find_moved(struct kin_search *search, uint32_t line)
+{
+	struct edit *edit = search->edit;
+	uint32_t hunk = edit_hunk_at(edit, line), index;
+	struct removals *removals;
+	struct kin kin;
+
+	if (!search->removals)
+		search->removals = removals_new(edit);
+	removals = search->removals;
+	index = removals->added_before.at[hunk] + line - edit->hunks[hunk].new.first;
+	kin = heaviest(&removals->own, &edit->new, index, MIN_WEIGHT_WITHIN);
+	if (kin.kind)
+		return kin;
+	if (!removals->siblings.buckets) {
+		edit_vec *siblings = kin_siblings(search);
+
+		table_fill(&removals->siblings, siblings->at, siblings->len);
+	}
+	return heaviest(&removals->siblings, &edit->new, index, MIN_WEIGHT_BETWEEN);
+}

@@ -1,0 +1,254 @@
+/*
+ * Lines that a refactoring touched.
+ *
+ * A line was renamed if it equals a removed one but for identifiers, and each swap of `a` for `b`
+ * is a renaming: the commit takes away a declaration of `a` and brings one of `b`, no `a` is left
+ * in the function, and it had no `b`. Swapping `min` for `max` in one call fails all of that.
+ *
+ * A call is what extracting a function left behind if the commit declares the function, and moved
+ * all the code that stood in the call's place. The code of extracted, inlined and moved functions
+ * is itself found as moved or renamed.
+ */
+#include "trace/kin.h"
+
+#include "base/hash.h"
+#include "diff/similar.h"
+#include "syntax/code.h"
+
+enum {
+	MAX_COMPARED = 1000,
+	MAX_FILES_READ = 300,
+	MIN_EXTRACTED_WEIGHT = 20,
+	MIN_TOKENS_AFAR = 6
+};
+
+struct renamings {
+	u32_vec undeclared, declared; /* Sets of names: in removed lines, and in added ones. */
+	u32_vec added_prints;	      /* A set. */
+	struct outline *before, *after;
+};
+
+void renamings_free(struct renamings *renamings)
+{
+	if (!renamings)
+		return;
+	vec_release(&renamings->undeclared);
+	vec_release(&renamings->declared);
+	vec_release(&renamings->added_prints);
+	outline_free(renamings->before);
+	outline_free(renamings->after);
+	g_free(renamings);
+}
+
+static uint32_t name_of(const struct token *token)
+{
+	return hash_bytes(token->text.at, token->text.len);
+}
+
+static bool is_one_of(const struct token *token, const char *const *texts)
+{
+	for (; *texts; texts++)
+		if (token_is(token, *texts))
+			return true;
+	return false;
+}
+
+/* `int n`, `char *p`, `List<T> all`, `def f`, `n := 0`, `self.n = 0`, `(n: int)`, `def f(a, n)`. */
+static bool declares(const struct token *before, const struct token *after, bool in_parameters)
+{
+	static const char *const uses[] = { "return", "else",  "case",	"goto",	 "new", "sizeof",
+					    "in",     "not",   "and",	"or",	 "if",	"while",
+					    "throw",  "await", "yield", "raise", NULL };
+	static const char *const ends_type[] = { "*", "**", ">", ">>", "]", NULL };
+	static const char *const gives_value[] = { "=", ":=", ":", NULL };
+
+	if (in_parameters || is_one_of(after, gives_value) || is_one_of(before, ends_type))
+		return true;
+	return before->text.len && before->kind == TOKEN_WORD && !is_one_of(before, uses);
+}
+
+static void add_declared(u32_vec *out, const struct text *text, struct line_range lines,
+			 const struct language *language)
+{
+	static const char *const opens_parameters[] = { "def", "func", "function", "lambda", NULL };
+	struct span rest = code_from(text, lines, language);
+	struct token before = { 0 }, token = { 0 }, after;
+	bool in_parameters = false, more;
+
+	do {
+		more = code_next(&after, &rest, language);
+		if (!more)
+			after = (struct token){ 0 };
+		if (token.text.len && token.kind == TOKEN_WORD &&
+		    declares(&before, &after, in_parameters))
+			vec_push(out, name_of(&token));
+		in_parameters = is_one_of(&token, opens_parameters) ||
+				(in_parameters && !token_is(&token, ":") && !token_is(&token, "{"));
+		before = token;
+		token = after;
+	} while (more);
+}
+
+static void survey(struct renamings *renamings, struct edit *edit, bugborn_repo *repo)
+{
+	const struct language *language = language_of_path(edit->new.path);
+
+	if (!language || edit_read(edit, repo, NULL) != BUGBORN_OK)
+		return;
+	for (uint32_t i = 0; i < edit->hunk_count; i++) {
+		add_declared(&renamings->undeclared, edit->old.text, edit->hunks[i].old, language);
+		add_declared(&renamings->declared, edit->new.text, edit->hunks[i].new, language);
+	}
+	for (uint32_t i = 0; i < edit->new.changed; i++)
+		vec_push(&renamings->added_prints, edit->new.prints[i]);
+}
+
+static struct renamings *renamings_new(struct kin_search *search)
+{
+	struct renamings *renamings = g_new0(struct renamings, 1);
+	const struct outline_memo *memo = &search->repo->outlines;
+	edit_vec *siblings = kin_siblings(search);
+
+	survey(renamings, search->edit, search->repo);
+	for (size_t i = 0; i < MIN(siblings->len, MAX_FILES_READ); i++)
+		survey(renamings, &siblings->at[i], search->repo);
+	u32_vec_make_set(&renamings->undeclared);
+	u32_vec_make_set(&renamings->declared);
+	u32_vec_make_set(&renamings->added_prints);
+	renamings->before = outline_new(search->edit->old.text, search->language, memo);
+	renamings->after = outline_new(search->edit->new.text, search->language, memo);
+	return renamings;
+}
+
+/* Whether the definition around a line, or else the whole text, has the name. */
+static bool scope_has(struct outline *outline, const struct text *text, uint32_t line,
+		      const struct token *name, const struct language *language)
+{
+	struct definition scope;
+	struct span rest;
+	struct token token;
+
+	if (!outline_definition(&scope, outline, line))
+		scope.lines = (struct line_range){ 0, text->lines };
+	for (rest = text_lines(text, scope.lines); code_next(&token, &rest, language);)
+		if (span_equal(token.text, name->text))
+			return true;
+	return false;
+}
+
+static bool is_renaming(const struct kin_search *search, const struct token *old,
+			const struct token *new)
+{
+	return old->kind == TOKEN_WORD &&
+	       new->kind ==
+		       TOKEN_WORD &&u32_set_has(&search->renamings->undeclared, name_of(old)) &&
+	       u32_set_has(&search->renamings->declared, name_of(new)) &&
+	       !lexer_is_keyword(old->text, search->language) &&
+	       !lexer_is_keyword(new->text, search->language);
+}
+
+/* Asking about scopes parses, so that is left for a second pass over a line that passed the first.
+ */
+static bool differs_by_renamings(const struct kin_search *search, uint32_t old_line,
+				 uint32_t new_line, size_t min_tokens, bool check_scopes)
+{
+	const struct text *old_text = search->edit->old.text, *new_text = search->edit->new.text;
+	const struct language *language = search->language;
+	struct span a = text_line(old_text, old_line), b = text_line(new_text, new_line);
+	struct token old, new;
+	size_t tokens = 0, swaps = 0;
+
+	for (; code_next(&old, &a, language); tokens++) {
+		if (!code_next(&new, &b, language))
+			return false;
+		if (span_equal(old.text, new.text))
+			continue;
+		swaps++;
+		if (!is_renaming(search, &old, &new))
+			return false;
+		if (check_scopes &&
+		    (scope_has(search->renamings->after, new_text, new_line, &old, language) ||
+		     scope_has(search->renamings->before, old_text, old_line, &new, language)))
+			return false;
+	}
+	return swaps && tokens >= min_tokens && !code_next(&new, &b, language);
+}
+
+static bool is_renamed(const struct kin_search *search, uint32_t old_line, uint32_t new_line,
+		       size_t min_tokens)
+{
+	return differs_by_renamings(search, old_line, new_line, min_tokens, false) &&
+	       differs_by_renamings(search, old_line, new_line, min_tokens, true);
+}
+
+/* Its own place in the hunk first. Far from there, a short line is too easily matched. */
+static uint32_t find_renamed(const struct kin_search *search, const struct hunk *own, uint32_t line)
+{
+	const struct edit *edit = search->edit;
+	uint32_t facing = own->old.first + (line - own->new.first), compared = 0;
+
+	if (range_has(own->old, facing) && is_renamed(search, facing, line, 1))
+		return facing;
+	for (uint32_t i = 0; i < edit->hunk_count; i++) {
+		const struct hunk *hunk = &edit->hunks[(own - edit->hunks + i) % edit->hunk_count];
+
+		for (uint32_t old = hunk->old.first; old < hunk->old.end; old++) {
+			if (compared++ == MAX_COMPARED)
+				return NONE;
+			if (is_renamed(search, old, line, i ? MIN_TOKENS_AFAR : 1))
+				return old;
+		}
+	}
+	return NONE;
+}
+
+static bool calls_new_function(const struct kin_search *search, uint32_t line)
+{
+	struct span rest = text_line(search->edit->new.text, line);
+	struct token name = { TOKEN_SYMBOL }, token;
+
+	for (; code_next(&token, &rest, search->language); name = token)
+		if (token_is(&token, "(") && name.kind == TOKEN_WORD &&
+		    !lexer_is_keyword(name.text, search->language) &&
+		    u32_set_has(&search->renamings->declared, name_of(&name)) &&
+		    !u32_set_has(&search->renamings->undeclared, name_of(&name)))
+			return true;
+	return false;
+}
+
+/* The weightiest of the lines that the call replaced. */
+static uint32_t find_extracted(const struct kin_search *search, const struct hunk *own,
+			       uint32_t line)
+{
+	uint32_t best = NONE, most = 0, total = 0;
+
+	if (!calls_new_function(search, line))
+		return NONE;
+	for (uint32_t old = own->old.first; old < own->old.end; old++) {
+		uint32_t print = line_print(text_line(search->edit->old.text, old));
+
+		if (print_weight(print) && !u32_set_has(&search->renamings->added_prints, print))
+			return NONE;
+		total += print_weight(print);
+		if (print_weight(print) > most) {
+			most = print_weight(print);
+			best = old;
+		}
+	}
+	return total >= MIN_EXTRACTED_WEIGHT ? best : NONE;
+}
+
+struct kin kin_find_refactored(struct kin_search *search, uint32_t line)
+{
+	const struct hunk *own = &search->edit->hunks[edit_hunk_at(search->edit, line)];
+	uint32_t before;
+
+	if (!search->language || !search->edit->old.changed)
+		return (struct kin){ KIN_NONE };
+	if (!search->renamings)
+		search->renamings = renamings_new(search);
+	before = find_renamed(search, own, line);
+	if (before == NONE)
+		before = find_extracted(search, own, line);
+	return (struct kin){ before == NONE ? KIN_NONE : KIN_REFACTORED, search->edit, before, 1 };
+}

@@ -1,0 +1,14 @@
+/* A fix that is only a patch. It is applied in memory. */
+#ifndef BUGBORN_TRACE_PATCH_H
+#define BUGBORN_TRACE_PATCH_H
+
+#include "history/rename.h"
+
+/* Append an edit, already read, for each file of `tree` that the patch or series changes. */
+bugborn_status patch_apply(edit_vec *out, GStringChunk *paths, bugborn_repo *repo,
+			   const struct oid *tree, struct span patch, bugborn_error *err);
+
+/* The message of a mailed patch, as a new string; empty if it has none. */
+char *patch_message(struct span patch);
+
+#endif
