@@ -1,0 +1,270 @@
+/* bugborn batch: an answer for every case of a file. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cases.h"
+#include "console.h"
+#include "methods.h"
+#include "report/json.h"
+#include "resume.h"
+
+struct batch {
+	const char *cases_path;
+	struct case_file *cases;
+	bugborn_method *method;
+	struct results results;
+
+	const char *path; /* Of the output; NULL for standard output. */
+	int fd;
+	struct kept kept; /* From an earlier run. */
+	size_t failures;
+	struct progress progress;
+};
+
+/* The output file */
+
+static bugborn_status fail_output(const struct batch *batch, bugborn_error *err)
+{
+	return error_fail(err, BUGBORN_EIO, "cannot write to %s: %s", batch->path,
+			  g_strerror(errno));
+}
+
+static bugborn_status write_out(struct batch *batch, const GString *text, bugborn_error *err)
+{
+	if (batch->progress.visible && isatty(batch->fd))
+		progress_hide(&batch->progress);
+	return batch->path ? console_write(batch->fd, batch->path, text, err)
+			   : console_print(text, err);
+}
+
+static bugborn_status write_fixed(struct batch *batch, const char *lines, bugborn_error *err)
+{
+	GString *text = g_string_new(lines);
+	bugborn_status status = write_out(batch, text, err);
+
+	g_string_free(text, TRUE);
+	return status;
+}
+
+static bool holds_the_cases(const struct batch *batch, const struct stat *output)
+{
+	struct stat input;
+	int failed = strcmp(batch->cases_path, "-") == 0 ? fstat(STDIN_FILENO, &input)
+							 : stat(batch->cases_path, &input);
+
+	return !failed && input.st_dev == output->st_dev && input.st_ino == output->st_ino;
+}
+
+/* Nothing is cut from the file before it is known to be free, and ours to cut. */
+static bugborn_status open_output(struct batch *batch, bool resume, bugborn_error *err)
+{
+	bugborn_status status = BUGBORN_OK;
+	struct stat file;
+
+	batch->fd = open(batch->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	if (batch->fd < 0 || fstat(batch->fd, &file) != 0)
+		return fail_output(batch, err);
+	if (!S_ISREG(file.st_mode))
+		return resume ? error_fail(err, BUGBORN_EINVALID,
+					   "cannot resume '%s': it is not a plain file",
+					   batch->path)
+			      : BUGBORN_OK;
+	if (holds_the_cases(batch, &file))
+		return error_fail(err, BUGBORN_EINVALID,
+				  "the answers would overwrite the cases in '%s'", batch->path);
+	if (flock(batch->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+		return error_fail(err, BUGBORN_EIO, "another batch is writing to '%s'",
+				  batch->path);
+	if (resume)
+		status =
+			resume_check(&batch->kept, batch->path, &batch->results, batch->cases, err);
+	if (status == BUGBORN_OK && ftruncate(batch->fd, batch->kept.size) != 0)
+		return fail_output(batch, err);
+	return status;
+}
+
+/* The runner's callbacks */
+
+static bugborn_status next_case(struct bug_case **out, void *payload, bugborn_error *err)
+{
+	return case_file_next(out, ((struct batch *)payload)->cases, err);
+}
+
+static GString *line_for(const struct batch *batch, const struct job *job, json_t *answer)
+{
+	GString *line = g_string_new("");
+
+	results_write(line, &batch->results, job->bug, answer);
+	return line;
+}
+
+static void free_line(void *line)
+{
+	g_string_free(line, TRUE);
+}
+
+static bugborn_status answer_case(struct job *job, void *payload)
+{
+	const struct batch *batch = payload;
+	bugborn_answer *answer;
+	bugborn_status status;
+
+	job->query.top = batch->results.top;
+	status = bugborn_find(&answer, job->repo, batch->method, &job->query, &job->err);
+	if (status == BUGBORN_OK)
+		job->result = line_for(batch, job, report_json(answer));
+	bugborn_answer_free(answer);
+	return status;
+}
+
+static bugborn_status deliver(struct job *job, void *payload, bugborn_error *err)
+{
+	struct batch *batch = payload;
+	bugborn_status status;
+
+	if (job->status != BUGBORN_OK) {
+		cases_report_failure(job, &batch->failures, &batch->progress);
+		job->result = line_for(batch, job,
+				       report_json_failure(batch->method->kind->name,
+							   (const char *const *)job->bug->fixes,
+							   job->status, &job->err));
+	}
+	status = write_out(batch, job->result, err);
+	if (status == BUGBORN_OK)
+		progress_step(&batch->progress);
+	return status;
+}
+
+/* The command */
+
+static bugborn_status prepare(struct batch *batch, struct run_plan *plan, const struct args *args,
+			      bugborn_error *err)
+{
+	const char *format = args_get(args, "format");
+	bool resume = args_get(args, "resume") != NULL;
+	bugborn_status status = cases_plan(plan, args, err);
+
+	if (status != BUGBORN_OK)
+		return status;
+	batch->cases_path = args_operands(args)[0];
+	batch->path = args_is(args, "output", "-") ? NULL : args_get(args, "output");
+	batch->results.format = results_format_named(format ? format : "json");
+	if (args_operand_count(args) > 1)
+		return args_refuse(args, err, "batch reads one file of cases");
+	if (resume && !batch->path)
+		return args_refuse(args, err, "--resume needs the file to finish, given with -o");
+
+	status = args_get_count(&batch->results.top, args, "top", 0, G_MAXINT, err);
+	if (status == BUGBORN_OK)
+		status = methods_open_chosen(&batch->method, args, NULL, err);
+	if (status == BUGBORN_OK)
+		status = case_file_open(&batch->cases, batch->cases_path, false, err);
+	if (status != BUGBORN_OK)
+		return status;
+	batch->results.identity = batch->method->identity;
+	return batch->path ? open_output(batch, resume, err) : BUGBORN_OK;
+}
+
+static bugborn_status answer_all(struct batch *batch, const struct run_plan *plan,
+				 bugborn_error *err)
+{
+	const struct results_format *format = batch->results.format;
+	bugborn_status status = write_fixed(batch, batch->kept.size ? "" : format->opening, err);
+
+	console_catch_signals();
+	progress_start(&batch->progress, batch->kept.answers,
+		       progress_is_wanted() ? case_file_count(batch->cases_path) : 0);
+	if (status == BUGBORN_OK)
+		status = runner_run(plan, err);
+	progress_hide(&batch->progress);
+	if (status == BUGBORN_OK)
+		status = write_fixed(batch, format->closing, err);
+	/* Some file systems tell of a full disk only now. */
+	if (status == BUGBORN_OK && batch->path && close(dup(batch->fd)) != 0)
+		status = fail_output(batch, err);
+	return status;
+}
+
+static void advise_resuming(const struct batch *batch, bugborn_error *err)
+{
+	bugborn_error cause = *err;
+
+	if (batch->path && err->message[0])
+		error_hint(err, "%s%s%zu answers are saved; add --resume to finish the rest",
+			   cause.hint, cause.hint[0] ? "; " : "", batch->progress.done);
+}
+
+static int run(const struct args *args, bugborn_error *err)
+{
+	struct batch batch = { .fd = STDOUT_FILENO,
+			       .results.top = ((bugborn_query)BUGBORN_QUERY_INIT).top };
+	struct run_plan plan = { .next = next_case,
+				 .work = answer_case,
+				 .deliver = deliver,
+				 .free_result = free_line,
+				 .payload = &batch };
+	bugborn_status status = prepare(&batch, &plan, args, err);
+	size_t failures;
+
+	if (status != BUGBORN_OK)
+		goto done;
+	status = answer_all(&batch, &plan, err);
+	failures = batch.failures + batch.kept.errors;
+	if (status != BUGBORN_OK)
+		advise_resuming(&batch, err);
+	else if (failures)
+		status = error_fail(err, BUGBORN_EINVALID,
+				    "%zu of %zu cases failed; their answers say why", failures,
+				    batch.progress.done);
+done:
+	if (batch.fd > STDERR_FILENO)
+		close(batch.fd);
+	case_file_free(batch.cases);
+	bugborn_method_free(batch.method);
+	return status == BUGBORN_OK ? EXIT_ANSWER : EXIT_TROUBLE;
+}
+
+static const struct flag flags[] = {
+	FLAGS_OF_CASES,
+	FLAG_METHOD,
+	FLAG_TOP,
+	{ "format", 0, "FORMAT", "what to write", "json csv pyszz" },
+	{ "output", 'o', "FILE", "write to FILE, not to standard output" },
+	{ "resume", 0, NULL, "keep the answers that are in FILE, and add the rest" },
+	{ NULL },
+};
+
+static const struct example examples[] = {
+	{ "bugborn batch cases.csv --repos ~/clones -o answers.jsonl --resume",
+	  "Answer a table with 'repo' and 'fix' columns. If it is stopped, the same command goes on." },
+	{ "git log --format=%H -i --grep=fix | bugborn batch - --format csv",
+	  "Every commit of this repository that mentions a fix." },
+	{ "bugborn batch bug-fixes.json --repos ~/clones --method r --format pyszz",
+	  "Read and write pyszz's files." },
+	{ NULL },
+};
+
+const struct command batch_command = {
+	.name = "batch",
+	.summary = "answer for every fix in a file",
+	.operands = "CASES",
+	.description =
+		"Write one answer for each case in the file CASES, or on standard input for '-', in "
+		"the order of the cases and as soon as it is ready.\n\n"
+		"CASES is JSON Lines, CSV or TSV with 'repo' and 'fix' columns, pyszz's JSON, or a "
+		"list of hashes. A malformed row gets an answer whose status is 'error', and costs "
+		"no other case.\n\n"
+		"After an interruption, a crash, a full disk or a spent budget, --resume finishes "
+		"the file. It refuses one that was made from other cases, or by another method or "
+		"model.\n\n"
+		"The exit status is 2 if a case was an error or the batch is unfinished, and "
+		"otherwise 0.",
+	.flags = flags,
+	.examples = examples,
+	.offer_settings = methods_offer_settings,
+	.run = run,
+};

@@ -1,0 +1,56 @@
+#include "cases.h"
+
+#include "base/error.h"
+#include "console.h"
+
+#define MAX_JOBS 1024
+#define DEFAULT_OPEN 4
+#define FAILURES_SHOWN 10
+
+static bool is_interrupted(void)
+{
+	return console_signal() != 0;
+}
+
+bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugborn_error *err)
+{
+	bugborn_status status;
+
+	plan->repo_path = args_get(args, "directory");
+	plan->repos_dir = args_get(args, "repos");
+	plan->no_cache = args_get(args, "no-cache") != NULL;
+	plan->jobs = g_get_num_processors();
+	plan->max_open = DEFAULT_OPEN;
+	plan->interrupted = is_interrupted;
+
+	if (!args_operand_count(args))
+		return args_refuse(args, err, "name a file of cases, or - for standard input");
+	if (plan->repo_path && plan->repos_dir)
+		return args_refuse(args, err, "give either -C or --repos, not both");
+	if (plan->repos_dir && !g_file_test(plan->repos_dir, G_FILE_TEST_IS_DIR)) {
+		error_set(err, "there is no folder '%s'", plan->repos_dir);
+		error_hint(err, "--repos names the folder that holds the clones");
+		return BUGBORN_ENOTFOUND;
+	}
+	status = args_get_count(&plan->jobs, args, "jobs", 1, MAX_JOBS, err);
+	if (status == BUGBORN_OK)
+		status = args_get_count(&plan->max_open, args, "max-open", 1, MAX_JOBS, err);
+	return status;
+}
+
+void cases_report_failure(const struct job *job, size_t *failures, struct progress *progress)
+{
+	bugborn_error err;
+
+	if (++*failures > FAILURES_SHOWN)
+		return;
+	if (job->bug->status == BUGBORN_OK)
+		error_set(&err, "line %zu: %s", job->bug->line, job->err.message);
+	else
+		error_set(&err, "%s", job->err.message);
+	error_hint(&err, "%s", job->err.hint);
+	progress_hide(progress);
+	console_error(&err);
+	if (*failures == FAILURES_SHOWN)
+		console_say("further failures are not shown here");
+}

@@ -1,0 +1,24 @@
+/* What the commands that run many cases share. */
+#ifndef BUGBORN_CLI_CASES_H
+#define BUGBORN_CLI_CASES_H
+
+#include "args.h"
+#include "corpus/runner.h"
+#include "progress.h"
+
+/* clang-format off */
+#define FLAGS_OF_CASES \
+	{ "repos", 0, "DIR", "a case's repository is DIR/<repo> (default: the current folder)" }, \
+	{ "directory", 'C', "DIR", "every case is in the repository at DIR" }, \
+	{ "jobs", 'j', "N", "work on N cases at once (default: one for each processor)" }, \
+	{ "max-open", 0, "N", "keep at most N repositories in memory (default 4)" }, \
+	FLAG_NO_CACHE
+/* clang-format on */
+
+/* Fill in all of the plan but its callbacks and payload, from those flags. It obeys signals. */
+bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugborn_error *err);
+
+/* Tell of a case that failed. `failures` counts them, so that a flood is cut short. */
+void cases_report_failure(const struct job *job, size_t *failures, struct progress *progress);
+
+#endif

@@ -1,0 +1,71 @@
+/*
+ * A command is described once, in a table, from which come its parsing, -h and --help, the manual
+ * page and the shells' completions. To add one, write its file and list it here and in main.c.
+ */
+#ifndef BUGBORN_CLI_COMMAND_H
+#define BUGBORN_CLI_COMMAND_H
+
+#include <bugborn.h>
+
+#include "base/settings.h"
+#include "base/vec.h"
+
+enum exit_status {
+	EXIT_ANSWER = 0,
+	EXIT_NO_ANSWER = 1,
+	EXIT_TROUBLE = 2,
+};
+
+/* A table ends with a NULL name. */
+struct flag {
+	const char *name; /* Without the dashes. */
+	char letter;	  /* The short form, or 0. */
+	/* Its value's name; NULL for a switch. Shells complete FILE, DIR, COMMIT and METHOD. */
+	const char *value;
+	const char *help;
+	const char *choices; /* If not NULL, the only values, between spaces; the default first. */
+};
+
+typedef VEC(struct flag) flag_vec;
+
+/* Flags that mean the same to several commands. */
+/* clang-format off */
+#define FLAG_DIRECTORY { "directory", 'C', "DIR", "use the repository at DIR, not the current one" }
+#define FLAG_METHOD { "method", 0, "METHOD", "how to choose; --help lists the methods" }
+#define FLAG_TOP { "top", 0, "K", "list at most K candidates (default 5; 0 for all)" }
+#define FLAG_NO_CACHE { "no-cache", 0, NULL, "neither read nor write the history cache" }
+/* clang-format on */
+
+/* A table ends with a NULL line. */
+struct example {
+	const char *line;
+	const char *purpose;
+};
+
+struct args;
+
+struct command {
+	const char *name;
+	const char *summary;
+	const char *operands;	 /* As in the usage line; NULL if it takes none. */
+	const char *description; /* Paragraphs, each one line, with a blank line between. */
+	const struct flag *flags;
+	const struct example *examples;
+
+	/* Optional: offer the methods' settings as options too. See methods.h. */
+	void (*offer_settings)(flag_vec *flags);
+
+	/* Returns the exit status. With EXIT_TROUBLE the message in `err`, if any, is shown. */
+	int (*run)(const struct args *args, bugborn_error *err);
+
+	/* Optional: also tell standard output of that message, or of one about the arguments. */
+	void (*failed)(const struct args *args, const bugborn_error *err);
+};
+
+/* Every command, then NULL. */
+extern const struct command *const commands[];
+
+extern const struct command find_command;
+extern const struct command batch_command;
+
+#endif

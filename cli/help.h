@@ -1,0 +1,19 @@
+/* What -h and --help print. */
+#ifndef BUGBORN_CLI_HELP_H
+#define BUGBORN_CLI_HELP_H
+
+#include "command.h"
+
+#define TAGLINE "name the commit that introduced a bug, given the commit that fixed it"
+
+void help_overview(GString *out);
+
+/* In brief, only the usage and the command's own options. */
+void help_command(GString *out, const struct command *command, bool brief);
+
+/* A new string: the flag's help, with its choices. */
+char *help_flag_text(const struct flag *flag);
+
+bool help_takes_method(const struct command *command);
+
+#endif

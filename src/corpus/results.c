@@ -1,0 +1,231 @@
+#include "corpus/results.h"
+
+#include "base/hash.h"
+#include "corpus/cell.h"
+#include "corpus/records.h"
+#include "report/escape.h"
+#include "report/json.h"
+
+#define STAMP_SIZE sizeof("RRRRRRRR-CCCCCCCC")
+
+static const char *text_at(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? text : "";
+}
+
+/* JSON Lines */
+
+static void write_json(GString *out, const struct bug_case *bug G_GNUC_UNUSED, json_t *row)
+{
+	report_json_line(out, row);
+}
+
+static json_t *read_json(struct span line)
+{
+	return json_loadb(line.at, line.len, 0, NULL);
+}
+
+/* CSV */
+
+#define CSV_HEADER \
+	"id,repo,fix,method,status,inducing,probability,candidates,declared,warnings,error,stamp\n"
+
+static void write_cell(GString *out, const char *text)
+{
+	escape_csv(out, text);
+	g_string_append_c(out, ',');
+}
+
+/* One cell of a list's strings, or of each item's string at `key`. */
+static void write_list(GString *out, const json_t *list, const char *key)
+{
+	GString *cell = g_string_new("");
+	const json_t *item;
+	size_t i;
+
+	json_array_foreach (list, i, item)
+		g_string_append_printf(cell, "%s%s", i ? " " : "",
+				       key ? text_at(item, key) : json_string_value(item));
+	write_cell(out, cell->str);
+	g_string_free(cell, TRUE);
+}
+
+static void write_csv(GString *out, const struct bug_case *bug, json_t *row)
+{
+	const json_t *candidates = json_object_get(row, "candidates");
+	const json_t *probability = json_object_get(json_array_get(candidates, 0), "probability");
+	char number[G_ASCII_DTOSTR_BUF_SIZE] = "";
+
+	if (probability)
+		g_ascii_formatd(number, sizeof(number), "%.4f", json_number_value(probability));
+	write_cell(out, bug->id);
+	write_cell(out, text_at(row, "repo"));
+	write_list(out, json_object_get(row, "fix"), NULL);
+	write_cell(out, text_at(row, "method"));
+	write_cell(out, text_at(row, "status"));
+	write_list(out, json_object_get(row, "inducing"), NULL);
+	write_cell(out, number);
+	write_list(out, candidates, "commit");
+	write_list(out, json_object_get(row, "declared"), "commit");
+	write_list(out, json_object_get(row, "warnings"), "code");
+	write_cell(out, text_at(row, "error"));
+	g_string_append_printf(out, "%s\n", text_at(row, "stamp"));
+}
+
+static json_t *read_csv(struct span line)
+{
+	enum {
+		FIX = 2,
+		STATUS = 4,
+		STAMP = 11
+	};
+	char **cells = table_split(line, ',', true);
+	json_t *row = NULL;
+
+	if (cells && g_strv_length(cells) == STAMP + 1) {
+		char **fixes = g_strsplit(cells[FIX], " ", -1);
+
+		row = json_pack("{s:s, s:s, s:o}", "status", cells[STATUS], "stamp", cells[STAMP],
+				"fix", report_json_strings((const char *const *)fixes));
+		g_strfreev(fixes);
+	}
+	g_strfreev(cells);
+	return row;
+}
+
+/* pyszz: an array, whose commas lead so that no line has to know whether it is the last. */
+
+static json_t *pyszz_record(const struct bug_case *bug, json_t *row)
+{
+	json_t *fixes = json_object_get(row, "fix");
+
+	if (bug->pyszz)
+		return json_copy(bug->pyszz);
+	return json_pack("{s:o, s:o, s:O}", "id", case_id_json(bug), "repo_name",
+			 escape_json(bug->repo), "fix_commit_hash",
+			 json_array_size(fixes) == 1 ? json_array_get(fixes, 0) : fixes);
+}
+
+static void write_pyszz(GString *out, const struct bug_case *bug, json_t *row)
+{
+	static const char *const kept[] = { "schema",	"fix",	 "method", "status",
+					    "warnings", "error", "hint",   "stamp" };
+	json_t *record = pyszz_record(bug, row), *ours = json_object();
+	char *line;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+		json_object_set(ours, kept[i], json_object_get(row, kept[i]));
+	json_object_set(record, "inducing_commit_hash", json_object_get(row, "inducing"));
+	json_object_set_new(record, "bugborn", ours);
+
+	line = json_dumps(record,
+			  JSON_ENSURE_ASCII); /* With every digit of the caller's numbers. */
+	g_string_append_printf(out, "%c%s\n", bug->number ? ',' : ' ', line);
+	free(line);
+	json_decref(record);
+}
+
+static json_t *read_pyszz(struct span line)
+{
+	json_t *record, *row;
+
+	span_skip(&line, ",");
+	record = read_json(line);
+	row = json_incref(json_object_get(record, "bugborn"));
+	json_decref(record);
+	return row;
+}
+
+const struct results_format *results_format_named(const char *name)
+{
+	static const struct results_format formats[] = {
+		{ "json", "", "", "{\"schema\": ", write_json, read_json },
+		{ "csv", CSV_HEADER, "", "", write_csv, read_csv },
+		{ "pyszz", "[\n", "]\n", " {", write_pyszz, read_pyszz },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+		if (strcmp(formats[i].name, name) == 0)
+			return &formats[i];
+	return NULL;
+}
+
+/* Stamps */
+
+static uint64_t mix_text(uint64_t hash, const char *text)
+{
+	return hash_mix(hash, text ? hash_bytes(text, strlen(text)) : 0);
+}
+
+static const char *stamp_of(char out[STAMP_SIZE], const struct results *results,
+			    const struct bug_case *bug)
+{
+	uint64_t hash = mix_text(mix_text(bug->vulnerability, bug->id), bug->repo);
+
+	hash = hash_mix(hash, (uint64_t)bug->before);
+	for (char **fix = bug->fixes; *fix; fix++)
+		if (!cell_is_hash(span_of(*fix)))
+			hash = mix_text(hash, *fix);
+	for (char **excluded = bug->exclude; *excluded; excluded++)
+		hash = mix_text(~hash, *excluded);
+	g_snprintf(out, STAMP_SIZE, "%08x-%08x",
+		   (uint32_t)mix_text(results->top, results->identity), (uint32_t)hash);
+	return out;
+}
+
+void results_write(GString *out, const struct results *results, const struct bug_case *bug,
+		   json_t *answer)
+{
+	json_t *row = json_pack("{s:i, s:o, s:o}", "schema", ANSWER_SCHEMA, "id", case_id_json(bug),
+				"repo", escape_json(bug->repo));
+	char stamp[STAMP_SIZE];
+
+	json_object_update_new(row, answer);
+	json_object_set_new(row, "stamp", json_string(stamp_of(stamp, results, bug)));
+	results->format->write(out, bug, row);
+	json_decref(row);
+}
+
+static bool abbreviates(const char *given, const json_t *written)
+{
+	return json_is_string(written) && g_str_has_prefix(json_string_value(written), given);
+}
+
+/* Each hash of the case is in the row, and the row has no more than the case can account for. */
+static bool has_same_fixes(const struct bug_case *bug, const json_t *written)
+{
+	if (json_array_size(written) > g_strv_length(bug->fixes))
+		return bug->status != BUGBORN_OK || !cell_is_hash(span_of(bug->fixes[0]));
+	for (char **fix = bug->fixes; *fix; fix++) {
+		bool found = !cell_is_hash(span_of(*fix));
+
+		for (size_t i = 0; i < json_array_size(written); i++)
+			found |= abbreviates(*fix, json_array_get(written, i));
+		if (!found)
+			return false;
+	}
+	return true;
+}
+
+enum result_match results_match(const struct results *results, const struct bug_case *bug,
+				struct span line)
+{
+	json_t *row = results->format->read(line);
+	const char *written = text_at(row, "stamp");
+	enum result_match match;
+	char stamp[STAMP_SIZE];
+
+	stamp_of(stamp, results, bug);
+	if (strlen(written) != strlen(stamp))
+		match = RESULT_MALFORMED;
+	else if (strncmp(written, stamp, strcspn(stamp, "-")) != 0)
+		match = RESULT_OTHER_RUN;
+	else if (strcmp(written, stamp) != 0 || !has_same_fixes(bug, json_object_get(row, "fix")))
+		match = RESULT_OTHER_CASE;
+	else
+		match = strcmp(text_at(row, "status"), "error") == 0 ? RESULT_ERROR : RESULT_ANSWER;
+	json_decref(row);
+	return match;
+}

@@ -1,0 +1,55 @@
+/*
+ * Run cases on threads, and hand back the results in the order of the input.
+ *
+ *     next()              work(), work(), ...           deliver()
+ *     calling thread  ->  a window of cases  ->  one at a time, in order, as soon as ready
+ *
+ * The window is bounded, so memory does not grow with the number of cases. All threads share one
+ * bugborn_repo for each repository, and only a few are open at once, since each may hold hundreds
+ * of megabytes. Within the window, cases whose repository is open go first: input that interleaves
+ * many repositories reopens each once a window, not once a case.
+ */
+#ifndef BUGBORN_CORPUS_RUNNER_H
+#define BUGBORN_CORPUS_RUNNER_H
+
+#include "corpus/case.h"
+
+struct job {
+	struct bug_case *bug;
+	bugborn_repo *repo;  /* Set during work(). */
+	bugborn_query query; /* The case without its labels. It is canceled when the run stops. */
+
+	/* What work() returned, or why it was not called: a malformed row, or no repository. */
+	bugborn_status status;
+	bugborn_error err;
+	void *result; /* For work() to set. */
+};
+
+struct run_plan {
+	/* Every case is in `repo_path`, or else in `repos_dir`/<repo>; NULL means the current
+	 * folder. */
+	const char *repo_path, *repos_dir;
+	bool no_cache;
+	size_t jobs, max_open;
+
+	/* The next case, which the runner frees, or NULL at the end. A failure stops the run. */
+	bugborn_status (*next)(struct bug_case **out, void *payload, bugborn_error *err);
+
+	/* Called from several threads. Only BUGBORN_ELIMIT, a spent budget, stops the run. */
+	bugborn_status (*work)(struct job *job, void *payload);
+
+	/* Called for failed jobs too. A failure of its own stops the run. */
+	bugborn_status (*deliver)(struct job *job, void *payload, bugborn_error *err);
+
+	void (*free_result)(void *result); /* May be NULL. */
+	bool (*interrupted)(void);	   /* Polled from any thread. May be NULL. */
+	void *payload;
+};
+
+/*
+ * Returns once every case is delivered, or the run has stopped: BUGBORN_ECANCELED if it was
+ * interrupted. What was delivered is always the head of the input, with no gap.
+ */
+bugborn_status runner_run(const struct run_plan *plan, bugborn_error *err);
+
+#endif

@@ -1,0 +1,147 @@
+#include "report/json.h"
+
+#include <math.h>
+
+#include "report/escape.h"
+#include "report/text.h"
+#include "trace/answer.h"
+
+/* At 15 digits a rounded number prints as it was rounded, not as 0.82000000000000006. */
+#define DUMP_FLAGS (JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
+
+json_t *report_json_number(double number)
+{
+	return isfinite(number) ? json_real(round(number * 1e6) / 1e6) : json_null();
+}
+
+json_t *report_json_strings(const char *const *strings)
+{
+	json_t *array = json_array();
+
+	for (; strings && *strings; strings++)
+		json_array_append_new(array, escape_json(*strings));
+	return array;
+}
+
+json_t *report_json_warning(const bugborn_warning *warning)
+{
+	return json_pack("{s:o, s:o, s:o*}", "code", escape_json(warning->code), "message",
+			 escape_json(warning->message), "hint",
+			 warning->hint ? escape_json(warning->hint) : NULL);
+}
+
+static json_t *evidence_json(const bugborn_evidence *evidence)
+{
+	json_t *object = json_pack("{s:o}", "kind", escape_json(evidence->kind));
+
+	escape_json_path(object, evidence->path);
+	json_object_set_new(object, "line",
+			    evidence->line ? json_integer(evidence->line) : json_null());
+	json_object_set_new(object, "text", escape_json(evidence->text));
+	return object;
+}
+
+static json_t *commit_json(const bugborn_candidate *commit, double probability)
+{
+	char date[DATE_SIZE];
+
+	return json_pack("{s:s, s:o*, s:o, s:s}", "commit", commit->commit, "probability",
+			 probability >= 0 ? report_json_number(probability) : NULL, "subject",
+			 escape_json(commit->subject), "date", report_instant(date, commit->time));
+}
+
+static json_t *candidate_json(const bugborn_candidate *candidate)
+{
+	json_t *object = commit_json(candidate, candidate->probability);
+	json_t *reasons = json_array();
+	const bugborn_evidence *evidence;
+
+	for (size_t i = 0; (evidence = bugborn_candidate_evidence(candidate, i)); i++)
+		json_array_append_new(reasons, evidence_json(evidence));
+	json_object_set_new(object, "evidence", reasons);
+	return object;
+}
+
+static json_t *declared_json(const bugborn_answer *answer, const struct declared_cause *cause)
+{
+	json_t *object = commit_json(&cause->commit, -1);
+	size_t rank = report_rank(answer, cause->commit.commit);
+
+	json_object_set_new(object, "how", json_string(cause->how));
+	json_object_set_new(object, "rank", rank ? json_integer((json_int_t)rank) : json_null());
+	json_object_set_new(object, "agrees",
+			    answer->inducing ? json_boolean(rank && rank <= answer->inducing)
+					     : json_null());
+	return object;
+}
+
+/* The fields that every answer has, with its lists empty. */
+static json_t *skeleton(const char *method, const char *status)
+{
+	return json_pack("{s:i, s:[], s:o, s:s, s:[], s:[], s:[], s:[]}", "schema", ANSWER_SCHEMA,
+			 "fix", "method", escape_json(method), "status", status, "inducing",
+			 "candidates", "declared", "warnings");
+}
+
+static void append_to(json_t *object, const char *list, json_t *item)
+{
+	json_array_append_new(json_object_get(object, list), item);
+}
+
+json_t *report_json(const bugborn_answer *answer)
+{
+	json_t *object = skeleton(answer->method, answer->inducing ? "ok" : "unknown");
+	const bugborn_candidate *candidate;
+
+	vec_each (fix, &answer->fixes)
+		if (fix->commit)
+			append_to(object, "fix", json_string(fix->commit));
+	for (size_t i = 0; (candidate = bugborn_answer_inducing(answer, i)); i++)
+		append_to(object, "inducing", json_string(candidate->commit));
+	for (size_t i = 0; (candidate = bugborn_answer_candidate(answer, i)); i++)
+		append_to(object, "candidates", candidate_json(candidate));
+	vec_each (cause, &answer->declared)
+		append_to(object, "declared", declared_json(answer, cause));
+	vec_each (warning, &answer->warnings)
+		append_to(object, "warnings", report_json_warning(warning));
+	if (answer->account)
+		json_object_set_new(object, "account", escape_json(answer->account));
+	if (answer->details)
+		json_object_set_new(object, "details", json_deep_copy(answer->details));
+	return object;
+}
+
+json_t *report_json_failure(const char *method, const char *const *fixes, bugborn_status status,
+			    const bugborn_error *err)
+{
+	json_t *object = skeleton(method, "error");
+	bugborn_warning warning = { status == BUGBORN_ELIMIT ? "limit" : "missing-object",
+				    err->message, NULL };
+
+	json_object_set_new(object, "fix", report_json_strings(fixes));
+	json_object_set_new(object, "error", escape_json(err->message));
+	if (err->hint[0])
+		json_object_set_new(object, "hint", escape_json(err->hint));
+	if (status == BUGBORN_ELIMIT || status == BUGBORN_EMISSING)
+		append_to(object, "warnings", report_json_warning(&warning));
+	return object;
+}
+
+void report_json_line(GString *out, const json_t *value)
+{
+	char *line = json_dumps(value, DUMP_FLAGS);
+
+	g_assert(line); /* Fails only on invalid UTF-8, which escape_json() repairs. */
+	g_string_append(out, line);
+	g_string_append_c(out, '\n');
+	free(line);
+}
+
+char *bugborn_answer_json(const bugborn_answer *answer)
+{
+	json_t *object = report_json(answer);
+	char *line = json_dumps(object, DUMP_FLAGS);
+
+	json_decref(object);
+	return line;
+}

@@ -1,0 +1,30 @@
+/* Answers as JSON. docs/formats.md describes every field; none is ever removed or redefined. */
+#ifndef BUGBORN_REPORT_JSON_H
+#define BUGBORN_REPORT_JSON_H
+
+#include <bugborn.h>
+#include <glib.h>
+#include <jansson.h>
+
+#define ANSWER_SCHEMA 1
+
+/* Each returns a new reference. */
+json_t *report_json(const bugborn_answer *answer);
+
+/* The answer whose status is "error". `fixes` holds the revisions as given, and may be NULL. */
+json_t *report_json_failure(const char *method, const char *const *fixes, bugborn_status status,
+			    const bugborn_error *err);
+
+json_t *report_json_warning(const bugborn_warning *warning);
+
+/* A NULL-terminated list, or NULL, as an array of strings. */
+json_t *report_json_strings(const char *const *strings);
+
+/* Rounded to six decimals. */
+json_t *report_json_number(double number);
+
+/* Append `value` and a line feed. The line is ASCII, so it is as safe on a terminal as in a file.
+ */
+void report_json_line(GString *out, const json_t *value);
+
+#endif

@@ -1,0 +1,172 @@
+#include "report/text.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "report/escape.h"
+#include "trace/answer.h"
+
+/* Reasons shown for one candidate. The JSON form has them all. */
+#define MAX_REASONS 6
+
+#define MARGIN "      "
+
+void report_ink(GString *out, bool color, enum ink ink, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+
+	if (color && ink != INK_PLAIN)
+		g_string_append_printf(out, "\033[%dm", ink);
+	escape_line(out, text);
+	if (color && ink != INK_PLAIN)
+		g_string_append(out, "\033[m");
+	g_free(text);
+}
+
+const char *report_instant(char out[DATE_SIZE], int64_t time)
+{
+	const int64_t end_of_9999 = 253402300799;
+	time_t clamped = CLAMP(time, 0, end_of_9999); /* A commit may claim any date. */
+	struct tm parts;
+
+	strftime(out, DATE_SIZE, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&clamped, &parts));
+	return out;
+}
+
+const char *report_day(char out[DATE_SIZE], int64_t time)
+{
+	report_instant(out, time);
+	out[strcspn(out, "T")] = '\0';
+	return out;
+}
+
+int report_percent(double probability)
+{
+	return (int)MIN(lround(100 * probability), 99);
+}
+
+size_t report_rank(const bugborn_answer *answer, const char *commit)
+{
+	for (size_t i = 0; i < answer->candidates.len; i++)
+		if (strcmp(answer->candidates.at[i].public.commit, commit) == 0)
+			return i + 1;
+	return 0;
+}
+
+static void write_fix(GString *out, const bugborn_candidate *fix, bool color)
+{
+	g_string_append(out, "fix  ");
+	report_ink(out, color, INK_YELLOW, "%.*s", SHORT_HASH,
+		   fix->commit ? fix->commit : "uncommitted");
+	if (fix->subject && fix->subject[0])
+		report_ink(out, color, INK_PLAIN, "  %s", fix->subject);
+	g_string_append_c(out, '\n');
+}
+
+static void write_commit(GString *out, const bugborn_candidate *commit, enum ink ink, bool color)
+{
+	char day[DATE_SIZE];
+
+	report_ink(out, color, INK_YELLOW, "%.*s", SHORT_HASH, commit->commit);
+	g_string_append_printf(out, "  %s  ", report_day(day, commit->time));
+	report_ink(out, color, ink, "%s", commit->subject);
+	g_string_append_c(out, '\n');
+}
+
+static void write_reason(GString *out, const bugborn_evidence *evidence, bool color)
+{
+	g_string_append(out, MARGIN);
+	if (evidence->path && evidence->line)
+		report_ink(out, color, INK_CYAN, "%s:%u  ", evidence->path, evidence->line);
+	else if (evidence->path)
+		report_ink(out, color, INK_CYAN, "%s  ", evidence->path);
+	escape_line(out, evidence->text);
+	g_string_append_c(out, '\n');
+}
+
+static void write_candidate(GString *out, const struct candidate *candidate, bool named, bool color)
+{
+	enum ink ink = named ? INK_BOLD : INK_PLAIN;
+	size_t reasons = candidate->evidence.len;
+	size_t shown = reasons > MAX_REASONS ? MAX_REASONS - 1 : reasons;
+	double probability = candidate->public.probability;
+
+	if (probability < 0)
+		report_ink(out, color, ink, "%4s  ", named ? "*" : "");
+	else if (report_percent(probability) < 1)
+		report_ink(out, color, ink, " <1%%  ");
+	else
+		report_ink(out, color, ink, "%3d%%  ", report_percent(probability));
+	write_commit(out, &candidate->public, ink, color);
+	for (size_t i = 0; i < shown; i++)
+		write_reason(out, &candidate->evidence.at[i], color);
+	if (shown < reasons) {
+		report_ink(out, color, INK_FAINT, MARGIN "and %zu more", reasons - shown);
+		g_string_append_c(out, '\n');
+	}
+}
+
+static void write_declared(GString *out, const bugborn_answer *answer,
+			   const bugborn_candidate *commit, bool color)
+{
+	size_t rank = report_rank(answer, commit->commit);
+
+	g_string_append(out, "declared  ");
+	write_commit(out, commit, INK_PLAIN, color);
+	g_string_append(out, MARGIN "the fix's message names this commit");
+	if (rank && rank <= answer->inducing)
+		report_ink(out, color, INK_GREEN, ", and the ranking agrees");
+	else if (rank && answer->inducing)
+		report_ink(out, color, INK_RED, ", but the ranking disagrees: it is number %zu",
+			   rank);
+	else if (answer->inducing)
+		report_ink(out, color, INK_RED, ", but the ranking disagrees: it is no candidate");
+	g_string_append_c(out, '\n');
+}
+
+void report_text(GString *out, const bugborn_answer *answer, bool color)
+{
+	vec_each (fix, &answer->fixes)
+		write_fix(out, fix, color);
+	if (answer->candidates.len)
+		g_string_append_c(out, '\n');
+	for (size_t i = 0; bugborn_answer_candidate(answer, i); i++)
+		write_candidate(out, &answer->candidates.at[i], i < answer->inducing, color);
+	if (answer->account) {
+		g_string_append_c(out, '\n');
+		escape_lines(out, answer->account);
+		g_string_append_c(out, '\n');
+	}
+	if (answer->declared.len)
+		g_string_append_c(out, '\n');
+	vec_each (cause, &answer->declared)
+		write_declared(out, answer, &cause->commit, color);
+
+	g_string_append(out, answer->inducing ? "\n" : "\nno commit can be named\n");
+	report_trailers(out, answer);
+}
+
+void report_hashes(GString *out, const bugborn_answer *answer)
+{
+	for (size_t i = 0; i < answer->inducing; i++)
+		g_string_append_printf(out, "%s\n", answer->candidates.at[i].public.commit);
+}
+
+void report_trailer(GString *out, const bugborn_candidate *commit)
+{
+	report_ink(out, false, INK_PLAIN, "Fixes: %.*s (\"%s\")", SHORT_HASH, commit->commit,
+		   commit->subject);
+}
+
+void report_trailers(GString *out, const bugborn_answer *answer)
+{
+	for (size_t i = 0; i < answer->inducing; i++) {
+		report_trailer(out, &answer->candidates.at[i].public);
+		g_string_append_c(out, '\n');
+	}
+}

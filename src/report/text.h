@@ -1,0 +1,48 @@
+/* Answers for people, and for the scripts and commit messages that take plain lines. */
+#ifndef BUGBORN_REPORT_TEXT_H
+#define BUGBORN_REPORT_TEXT_H
+
+#include <bugborn.h>
+#include <glib.h>
+
+/* Digits of a hash that is shown, as in the kernel's Fixes: tags. */
+#define SHORT_HASH 12
+
+#define DATE_SIZE sizeof("2021-03-14T15:09:26Z")
+
+/* The values are a terminal's codes for them. */
+enum ink {
+	INK_PLAIN = 0,
+	INK_BOLD = 1,
+	INK_FAINT = 2,
+	INK_RED = 31,
+	INK_GREEN = 32,
+	INK_YELLOW = 33,
+	INK_CYAN = 36,
+};
+
+/* Append one line's worth of untrusted text, escaped, and in `ink` if `color` is set. */
+void report_ink(GString *out, bool color, enum ink ink, const char *format, ...)
+	G_GNUC_PRINTF(4, 5);
+
+/* Write a Unix time into `out` and return it: "2021-03-14", or with the time of day. In UTC. */
+const char *report_day(char out[DATE_SIZE], int64_t time);
+const char *report_instant(char out[DATE_SIZE], int64_t time);
+
+/* A probability as a whole percentage, which never claims certainty. */
+int report_percent(double probability);
+
+/* The commit's place in the whole ranking, from 1; 0 if it is no candidate. */
+size_t report_rank(const bugborn_answer *answer, const char *commit);
+
+/* The fix, the ranking with its reasons, and the trailers. Warnings are left to the caller. */
+void report_text(GString *out, const bugborn_answer *answer, bool color);
+
+/* The verdict, a line for each commit: its full hash, or its Fixes: trailer. */
+void report_hashes(GString *out, const bugborn_answer *answer);
+void report_trailers(GString *out, const bugborn_answer *answer);
+
+/* One Fixes: trailer, without a line feed. */
+void report_trailer(GString *out, const bugborn_candidate *commit);
+
+#endif
