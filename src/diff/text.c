@@ -33,27 +33,38 @@ static inline uint64_t newline_bits(const char *data, size_t size)
 	return bits;
 }
 
+static uint32_t count_newlines(const char *data, size_t size)
+{
+	uint32_t count = 0;
+	size_t at = 0;
+
+	/* A fixed length and a narrow sum let the compiler use vectors. */
+	for (; at + 2 * BLOCK <= size; at += 2 * BLOCK) {
+		uint8_t in_block = 0;
+
+		for (size_t i = 0; i < 2 * BLOCK; i++)
+			in_block += data[at + i] == '\n';
+		count += in_block;
+	}
+	for (; at < size; at++)
+		count += data[at] == '\n';
+	return count;
+}
+
 struct text *text_new(GBytes *bytes)
 {
 	size_t size;
 	const char *data = g_bytes_get_data(bytes, &size);
-	u32_vec starts = { 0 };
-	struct text *text;
+	uint32_t lines = count_newlines(data, size) + (size && data[size - 1] != '\n'), *start;
+	struct text *text = g_atomic_rc_box_alloc(size_class(sizeof(*text) + 4 * (lines + 1UL)));
 
-	vec_reserve(&starts, size / 16 + BLOCK);
-	vec_push(&starts, 0);
-	for (size_t at = 0; at < size; at += BLOCK) {
-		vec_reserve(&starts, starts.len + BLOCK);
+	*text = (struct text){ bytes, data ? data : "", size, lines };
+	start = text->starts;
+	*start++ = 0;
+	for (size_t at = 0; at < size; at += BLOCK)
 		for (uint64_t bits = newline_bits(data + at, size - at); bits; bits &= bits - 1)
-			starts.at[starts.len++] = at + __builtin_ctzll(bits) + 1;
-	}
-	if (*vec_last(&starts) != size)
-		vec_push(&starts, size);
-
-	text = g_atomic_rc_box_alloc(sizeof(*text) + starts.len * sizeof(*starts.at));
-	*text = (struct text){ bytes, data ? data : "", size, starts.len - 1 };
-	memcpy(text->starts, starts.at, starts.len * sizeof(*starts.at));
-	vec_release(&starts);
+			*start++ = at + __builtin_ctzll(bits) + 1;
+	text->starts[lines] = size;
 	return text;
 }
 

@@ -2,6 +2,8 @@
 
 #include <libdeflate.h>
 
+#include "base/vec.h"
+
 static void free_decompressor(void *decompressor)
 {
 	libdeflate_free_decompressor(decompressor);
@@ -106,7 +108,7 @@ bugborn_status inflate_delta(GBytes **out, struct span base, struct span delta, 
 	if (size > max_size)
 		return BUGBORN_ELIMIT;
 
-	data = g_malloc(size + 1);
+	data = g_malloc(size_class(size + 1));
 	while (filled < size && take_piece(&piece, &delta, base) && piece.len <= size - filled) {
 		memcpy(data + filled, piece.at, piece.len);
 		filled += piece.len;

@@ -15,6 +15,7 @@ enum {
 	INDEX_HEADER = 8,
 	INDEX_FANOUT = 256 * 4,
 	PACK_HEADER = 12,
+	GUESSED_PROBES = 5,
 	DELTA_BY_OFFSET = 6,
 	DELTA_BY_ID = 7,
 	MAX_CHAIN = 20000, /* Git writes at most 4,095 links; more is a cycle. */
@@ -101,21 +102,31 @@ bool pack_id_at(struct oid *out, const struct pack *pack, uint32_t position)
 	return true;
 }
 
+/* Ids are spread evenly, so the first probes guess by value, and touch fewer pages than halving. */
 uint32_t pack_position(const struct pack *pack, const struct oid *id)
 {
 	const uint8_t *bucket = pack->fanout + 4 * id->bytes[0];
 	uint32_t low = id->bytes[0] ? big_endian(bucket - 4) : 0;
 	uint32_t high = MIN(big_endian(bucket), pack->count), head = big_endian(id->bytes);
+	uint32_t low_head = head & 0xff000000, high_head = head | 0x00ffffff;
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-		const uint8_t *other = pack->ids + middle * pack->oid_width;
+	for (int probes = 0; low < high; probes++) {
+		uint32_t middle = low + (high - low) / 2, other_head;
+		const uint8_t *other;
 
-		if (big_endian(other) != head ? big_endian(other) < head
-					      : memcmp(other, id->bytes, pack->oid_width) < 0)
+		if (probes < GUESSED_PROBES)
+			middle = low + (uint64_t)(high - low) * (head - low_head) /
+					       (UINT64_C(1) + high_head - low_head);
+		other = pack->ids + middle * pack->oid_width;
+		other_head = big_endian(other);
+		if (other_head != head ? other_head < head
+				       : memcmp(other, id->bytes, pack->oid_width) < 0) {
 			low = middle + 1;
-		else
+			low_head = other_head;
+		} else {
 			high = middle;
+			high_head = other_head;
+		}
 	}
 	return low;
 }

@@ -87,6 +87,9 @@ static void add_parents(struct extension *extension, struct span lines)
 		vec_push(&extension->parents, parent);
 	}
 	entry->parent_count = extension->parents.len;
+	entry->run_start = history->commits.count;
+	if (entry->parent_count == 1 && extension->parents.at[0] + 1 == entry->run_start)
+		entry->run_start = history_commit(history, extension->parents.at[0])->run_start;
 	entry->first_parent =
 		pool_append(&history->parents, extension->parents.at, extension->parents.len);
 }

@@ -20,7 +20,7 @@ static struct pools pools_of(struct history *history)
 /* Another shallow list or other replace refs make another graph, with an index of its own. */
 static struct lru_key manifest_key(const struct git *git)
 {
-	return cache_key("index 1", &git->ancestry_hash, sizeof(git->ancestry_hash));
+	return cache_key("index 2", &git->ancestry_hash, sizeof(git->ancestry_hash));
 }
 
 static void pools_init(struct history *history)
@@ -189,6 +189,13 @@ void history_add_ancestors(uint64_t *bits, const struct history *history, commit
 
 		if (!bits_have(bits, number))
 			continue;
+		for (commit_no start = history_commit(history, number)->run_start;
+		     number > start;) {
+			if (number % 64 == 0 && number - start >= 64)
+				bits[(number -= 64) / 64] = UINT64_MAX;
+			else
+				bits_add(bits, --number);
+		}
 		commit = history_commit(history, number);
 		for (uint32_t i = 0; i < commit->parent_count; i++)
 			bits_add(bits, history_parent(history, commit, i));

@@ -38,6 +38,8 @@ struct history_commit {
 	change_no first_change;
 	uint32_t change_count;
 	uint32_t first_word, word_count;
+	commit_no run_start; /* From there to here, each number is the next one's only parent. */
+	uint32_t padding;
 };
 
 /* A file that differs from that of every parent. A clean merge has none, nor has a mode change. */
