@@ -187,3 +187,12 @@ size_t args_operand_count(const struct args *args)
 {
 	return args->operands->len - 1;
 }
+
+bugborn_status args_open_repo(bugborn_repo **out, const struct args *args, bugborn_error *err)
+{
+	const char *path = args_get(args, "directory");
+	bugborn_repo_options options = BUGBORN_REPO_OPTIONS_INIT;
+
+	options.no_cache = args_get(args, "no-cache") != NULL;
+	return bugborn_repo_open(out, path ? path : ".", &options, err);
+}

@@ -34,6 +34,9 @@ bugborn_status args_get_count(size_t *out, const struct args *args, const char *
 const char *const *args_operands(const struct args *args);
 size_t args_operand_count(const struct args *args);
 
+/* The repository that FLAG_DIRECTORY and FLAG_NO_CACHE describe. */
+bugborn_status args_open_repo(bugborn_repo **out, const struct args *args, bugborn_error *err);
+
 /* Word a mistake in the arguments, with the hint to ask for help. Returns BUGBORN_EINVALID. */
 bugborn_status args_refuse(const struct args *args, bugborn_error *err, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);

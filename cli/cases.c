@@ -38,16 +38,28 @@ bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugbor
 	return status;
 }
 
+bugborn_status cases_read_labelled(struct labelled *out, const struct args *args,
+				   bugborn_error *err)
+{
+	bugborn_status status = labelled_read(out, args_operands(args), err);
+
+	if (status == BUGBORN_OK && out->unlabelled)
+		console_say("cases left out for having no label: %zu", out->unlabelled);
+	return status;
+}
+
 void cases_report_failure(const struct job *job, size_t *failures, struct progress *progress)
 {
+	const char *path = job->bug->path ? job->bug->path : "";
 	bugborn_error err;
 
 	if (++*failures > FAILURES_SHOWN)
 		return;
 	if (job->bug->status == BUGBORN_OK)
-		error_set(&err, "line %zu: %s", job->bug->line, job->err.message);
+		error_set(&err, "%s%sline %zu: %s", path, *path ? ", " : "", job->bug->line,
+			  job->err.message);
 	else
-		error_set(&err, "%s", job->err.message);
+		error_set(&err, "%s%s%s", path, *path ? ", " : "", job->err.message);
 	error_hint(&err, "%s", job->err.hint);
 	progress_hide(progress);
 	console_error(&err);

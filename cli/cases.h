@@ -3,6 +3,7 @@
 #define BUGBORN_CLI_CASES_H
 
 #include "args.h"
+#include "corpus/labelled.h"
 #include "corpus/runner.h"
 #include "progress.h"
 
@@ -17,6 +18,10 @@
 
 /* Fill in all of the plan but its callbacks and payload, from those flags. It obeys signals. */
 bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugborn_error *err);
+
+/* Read the files that are the operands, and tell of the cases that have no label. */
+bugborn_status cases_read_labelled(struct labelled *out, const struct args *args,
+				   bugborn_error *err);
 
 /* Tell of a case that failed. `failures` counts them, so that a flood is cut short. */
 void cases_report_failure(const struct job *job, size_t *failures, struct progress *progress);

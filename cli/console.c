@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "report/escape.h"
+#include "report/json.h"
 
 static atomic_int caught;
 
@@ -41,6 +42,17 @@ bugborn_status console_write(int fd, const char *name, const GString *text, bugb
 bugborn_status console_print(const GString *text, bugborn_error *err)
 {
 	return console_write(STDOUT_FILENO, "standard output", text, err);
+}
+
+bugborn_status console_print_json(const json_t *value, bugborn_error *err)
+{
+	GString *line = g_string_new("");
+	bugborn_status status;
+
+	report_json_line(line, value);
+	status = console_print(line, err);
+	g_string_free(line, TRUE);
+	return status;
 }
 
 static void say(const char *prefix, const char *text)

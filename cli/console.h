@@ -4,6 +4,7 @@
 
 #include <bugborn.h>
 #include <glib.h>
+#include <jansson.h>
 
 /* Is standard output a terminal on which colour is welcome? */
 bool console_has_color(void);
@@ -14,6 +15,7 @@ bool console_has_color(void);
  */
 bugborn_status console_write(int fd, const char *name, const GString *text, bugborn_error *err);
 bugborn_status console_print(const GString *text, bugborn_error *err);
+bugborn_status console_print_json(const json_t *value, bugborn_error *err);
 
 /* A line on standard error, after the program's name. */
 void console_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -62,12 +62,8 @@ static bugborn_status read_query(bugborn_query *query, GString *patch, const str
 /* Print `object`, and drop the reference to it. */
 static bugborn_status print_json(json_t *object, bugborn_error *err)
 {
-	GString *out = g_string_new("");
-	bugborn_status status;
+	bugborn_status status = console_print_json(object, err);
 
-	report_json_line(out, object);
-	status = console_print(out, err);
-	g_string_free(out, TRUE);
 	json_decref(object);
 	return status;
 }
@@ -99,9 +95,7 @@ static bugborn_status print_answer(const bugborn_answer *answer, const struct ar
 
 static int run(const struct args *args, bugborn_error *err)
 {
-	const char *path = args_get(args, "directory");
 	const char **exclude = args_get_all(args, "exclude");
-	bugborn_repo_options options = BUGBORN_REPO_OPTIONS_INIT;
 	bugborn_query query = BUGBORN_QUERY_INIT;
 	GString *patch = g_string_new("");
 	bugborn_method *method = NULL;
@@ -109,12 +103,11 @@ static int run(const struct args *args, bugborn_error *err)
 	bugborn_answer *answer = NULL;
 	int exit_status = EXIT_TROUBLE;
 
-	options.no_cache = args_get(args, "no-cache") != NULL;
 	query.exclude = exclude;
 	if (read_query(&query, patch, args, err) != BUGBORN_OK ||
 	    methods_open_chosen(&method, args, args_is(args, "format", "dot") ? SETTING_DRAW : NULL,
 				err) != BUGBORN_OK ||
-	    bugborn_repo_open(&repo, path ? path : ".", &options, err) != BUGBORN_OK ||
+	    args_open_repo(&repo, args, err) != BUGBORN_OK ||
 	    bugborn_find(&answer, repo, method, &query, err) != BUGBORN_OK ||
 	    print_answer(answer, args, err) != BUGBORN_OK)
 		goto done;

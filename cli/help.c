@@ -33,6 +33,14 @@ static void write_entry(GString *out, const char *term, const char *text, size_t
 	write_wrapped(out, span_of(text), column);
 }
 
+char *help_flag_term(const struct flag *flag)
+{
+	char letter[] = { '-', flag->letter, ',', '\0' };
+
+	return g_strdup_printf("%3s --%s%s%s", flag->letter ? letter : "", flag->name,
+			       flag->value ? " " : "", flag->value ? flag->value : "");
+}
+
 char *help_flag_text(const struct flag *flag)
 {
 	GString *text = g_string_new(flag->help);
@@ -52,11 +60,7 @@ static void write_flags(GString *out, const char *title, const struct flag *flag
 	if (count)
 		g_string_append_printf(out, "\n%s:\n", title);
 	for (const struct flag *flag = flags; flag < flags + count; flag++) {
-		char letter[] = { '-', flag->letter, ',', '\0' };
-		char *term =
-			g_strdup_printf("%3s --%s%s%s", flag->letter ? letter : "", flag->name,
-					flag->value ? " " : "", flag->value ? flag->value : "");
-		char *text = help_flag_text(flag);
+		char *term = help_flag_term(flag), *text = help_flag_text(flag);
 
 		write_entry(out, term, text, OPTION_COLUMN);
 		g_free(text);
@@ -64,7 +68,7 @@ static void write_flags(GString *out, const char *title, const struct flag *flag
 	}
 }
 
-bool help_takes_method(const struct command *command)
+static bool takes_method(const struct command *command)
 {
 	for (const struct flag *flag = command->flags; flag && flag->name; flag++)
 		if (g_strcmp0(flag->value, "METHOD") == 0)
@@ -102,7 +106,7 @@ void help_command(GString *out, const struct command *command, bool brief)
 	write_flags(out, "Options", flags.at, own);
 	if (!brief) {
 		write_flags(out, "Options of some methods", flags.at + own, flags.len - own);
-		if (help_takes_method(command))
+		if (takes_method(command))
 			write_methods(out);
 		write_examples(out, command->examples);
 	}

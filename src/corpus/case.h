@@ -11,9 +11,10 @@
 
 /* Lists end with NULL, and are never NULL themselves. */
 struct bug_case {
-	size_t line;   /* Where it starts in its file. */
-	size_t number; /* Its place among the file's cases, from 0. */
-	char *id;      /* As given, or else its place from 1. */
+	const char *path; /* Its file, where there may be several; borrowed. */
+	size_t line;	  /* Where it starts in its file. */
+	size_t number;	  /* Its place among the file's cases, from 0. */
+	char *id;	  /* As given, or else its place from 1. */
 	bool id_is_number;
 	char *repo; /* NULL if it names none. */
 	char **fixes;

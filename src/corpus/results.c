@@ -8,13 +8,6 @@
 
 #define STAMP_SIZE sizeof("RRRRRRRR-CCCCCCCC")
 
-static const char *text_at(const json_t *object, const char *key)
-{
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text ? text : "";
-}
-
 /* JSON Lines */
 
 static void write_json(GString *out, const struct bug_case *bug G_GNUC_UNUSED, json_t *row)
@@ -47,7 +40,7 @@ static void write_list(GString *out, const json_t *list, const char *key)
 
 	json_array_foreach (list, i, item)
 		g_string_append_printf(cell, "%s%s", i ? " " : "",
-				       key ? text_at(item, key) : json_string_value(item));
+				       key ? report_json_text(item, key) : json_string_value(item));
 	write_cell(out, cell->str);
 	g_string_free(cell, TRUE);
 }
@@ -61,17 +54,17 @@ static void write_csv(GString *out, const struct bug_case *bug, json_t *row)
 	if (probability)
 		g_ascii_formatd(number, sizeof(number), "%.4f", json_number_value(probability));
 	write_cell(out, bug->id);
-	write_cell(out, text_at(row, "repo"));
+	write_cell(out, report_json_text(row, "repo"));
 	write_list(out, json_object_get(row, "fix"), NULL);
-	write_cell(out, text_at(row, "method"));
-	write_cell(out, text_at(row, "status"));
+	write_cell(out, report_json_text(row, "method"));
+	write_cell(out, report_json_text(row, "status"));
 	write_list(out, json_object_get(row, "inducing"), NULL);
 	write_cell(out, number);
 	write_list(out, candidates, "commit");
 	write_list(out, json_object_get(row, "declared"), "commit");
 	write_list(out, json_object_get(row, "warnings"), "code");
-	write_cell(out, text_at(row, "error"));
-	g_string_append_printf(out, "%s\n", text_at(row, "stamp"));
+	write_cell(out, report_json_text(row, "error"));
+	g_string_append_printf(out, "%s\n", report_json_text(row, "stamp"));
 }
 
 static json_t *read_csv(struct span line)
@@ -213,7 +206,7 @@ enum result_match results_match(const struct results *results, const struct bug_
 				struct span line)
 {
 	json_t *row = results->format->read(line);
-	const char *written = text_at(row, "stamp");
+	const char *written = report_json_text(row, "stamp");
 	enum result_match match;
 	char stamp[STAMP_SIZE];
 
@@ -225,7 +218,8 @@ enum result_match results_match(const struct results *results, const struct bug_
 	else if (strcmp(written, stamp) != 0 || !has_same_fixes(bug, json_object_get(row, "fix")))
 		match = RESULT_OTHER_CASE;
 	else
-		match = strcmp(text_at(row, "status"), "error") == 0 ? RESULT_ERROR : RESULT_ANSWER;
+		match = strcmp(report_json_text(row, "status"), "error") == 0 ? RESULT_ERROR
+									      : RESULT_ANSWER;
 	json_decref(row);
 	return match;
 }

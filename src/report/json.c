@@ -14,6 +14,18 @@ json_t *report_json_number(double number)
 	return isfinite(number) ? json_real(round(number * 1e6) / 1e6) : json_null();
 }
 
+const char *report_json_text(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? text : "";
+}
+
+double report_json_real(const json_t *object, const char *key)
+{
+	return json_number_value(json_object_get(object, key));
+}
+
 json_t *report_json_strings(const char *const *strings)
 {
 	json_t *array = json_array();

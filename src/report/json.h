@@ -23,6 +23,10 @@ json_t *report_json_strings(const char *const *strings);
 /* Rounded to six decimals. */
 json_t *report_json_number(double number);
 
+/* An object's field, or "" or 0 if it is absent or of another type. */
+const char *report_json_text(const json_t *object, const char *key);
+double report_json_real(const json_t *object, const char *key);
+
 /* Append `value` and a line feed. The line is ASCII, so it is as safe on a terminal as in a file.
  */
 void report_json_line(GString *out, const json_t *value);

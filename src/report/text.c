@@ -125,7 +125,7 @@ static void write_declared(GString *out, const bugborn_answer *answer,
 		report_ink(out, color, INK_RED, ", but the ranking disagrees: it is number %zu",
 			   rank);
 	else if (answer->inducing)
-		report_ink(out, color, INK_RED, ", but the ranking disagrees: it is no candidate");
+		report_ink(out, color, INK_RED, ", but the ranking disagrees");
 	g_string_append_c(out, '\n');
 }
 

@@ -146,11 +146,25 @@ static const char *read_log_entry(struct span *subject, const struct scan *scan,
 	return subject->at + subject->len;
 }
 
+/* With no quotes, a subject shows by its prefix, as in "9d27f3a ring: allow a full buffer". */
+static const char *read_prefixed(struct span *subject, const struct scan *scan, const char *at)
+{
+	struct span rest = ahead(scan, at), line = span_cut(&rest, '\n'), words = line;
+	struct span prefix = span_cut(&words, ' ');
+
+	if (prefix.len < 2 || prefix.at[prefix.len - 1] != ':' || !words.len)
+		return NULL;
+	*subject = line;
+	return line.at + line.len;
+}
+
 static const char *read_subject(struct span *subject, const struct scan *scan, const char *at)
 {
 	const char *end;
 
 	at = skip_any(scan, skip_any(scan, at, ",:"), " \t\r-");
+	if (at < scan->end && is_word(*at) && (end = read_prefixed(subject, scan, at)))
+		return end;
 	if (at < scan->end && *at == '\n')
 		at = skip_any(scan, at + 1, " \t");
 	if ((end = read_quoted(subject, scan, at)) || (end = read_bracketed(subject, scan, at)))

@@ -1,0 +1,282 @@
+/* bugborn eval: methods side by side, on labelled cases. */
+#include "base/error.h"
+#include "cases.h"
+#include "console.h"
+#include "corpus/metrics.h"
+#include "methods.h"
+#include "report/escape.h"
+#include "report/json.h"
+#include "report/scores.h"
+#include "trace/inquiry.h"
+
+#define SCORES_SCHEMA 1
+
+/* One method's record. */
+struct entrant {
+	outcome_vec outcomes;
+	json_t *misses; /* NULL unless they are wanted. */
+	size_t errors;
+};
+
+/* One method's try at one case. A job's result is an array of them. */
+struct attempt {
+	struct outcome outcome;
+	json_t *miss;
+	bool failed;
+};
+
+struct evaluation {
+	char **names;
+	size_t count;
+	bugborn_method **methods;
+	struct entrant *entrants;
+
+	struct labelled labelled;
+	size_t failures;
+	struct progress progress;
+};
+
+static bugborn_status next_case(struct bug_case **out, void *payload,
+				bugborn_error *err G_GNUC_UNUSED)
+{
+	*out = g_queue_pop_head(&((struct evaluation *)payload)->labelled.cases);
+	return BUGBORN_OK;
+}
+
+static enum fix_size measure_fix(const struct job *job)
+{
+	struct inquiry *inquiry;
+	size_t removed = 0, added = 0;
+
+	if (inquiry_open(&inquiry, job->repo, &job->query, "", NULL, NULL) != BUGBORN_OK)
+		return FIX_UNREAD;
+	vec_each (file, &inquiry->files) {
+		removed += file->edit.old.changed;
+		added += file->edit.new.changed;
+	}
+	inquiry_free(inquiry);
+	if (!removed)
+		return added ? FIX_ADD_ONLY : FIX_UNREAD;
+	return removed + added <= SMALL_FIX ? FIX_SMALL : FIX_LARGE;
+}
+
+static json_t *miss_json(const struct bug_case *bug, const bugborn_answer *answer, uint32_t rank)
+{
+	json_t *named = json_array();
+
+	for (size_t i = 0; answer && i < answer->inducing; i++)
+		json_array_append_new(named,
+				      json_string(bugborn_answer_inducing(answer, i)->commit));
+	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "id", case_id_json(bug), "repo",
+			 escape_json(bug->repo), "fix",
+			 report_json_strings((const char *const *)bug->fixes), "inducing", named,
+			 "labels", report_json_strings((const char *const *)bug->inducing), "rank",
+			 rank ? json_integer(rank) : json_null());
+}
+
+/* `answer` is NULL if there is none. */
+static struct attempt judge(const struct entrant *entrant, const struct bug_case *bug,
+			    const bugborn_answer *answer, enum fix_size size)
+{
+	struct attempt attempt = { outcome_of(answer, (const char *const *)bug->inducing, size),
+				   .failed = !answer };
+
+	if (entrant->misses && !attempt.outcome.hits)
+		attempt.miss = miss_json(bug, answer, attempt.outcome.rank);
+	return attempt;
+}
+
+static void clear_attempt(void *attempt)
+{
+	json_decref(((struct attempt *)attempt)->miss);
+}
+
+static void free_attempts(void *attempts)
+{
+	g_array_unref(attempts);
+}
+
+/* The job's status is that of its last failure. */
+static bugborn_status try_methods(struct job *job, void *payload)
+{
+	const struct evaluation *evaluation = payload;
+	enum fix_size size = measure_fix(job);
+	bugborn_status worst = BUGBORN_OK;
+
+	job->result = g_array_new(FALSE, FALSE, sizeof(struct attempt));
+	g_array_set_clear_func(job->result, clear_attempt);
+	job->query.top = 0;
+	labels_resolve(job->bug, job->repo);
+	for (size_t i = 0; i < evaluation->count && worst != BUGBORN_ELIMIT; i++) {
+		bugborn_answer *answer;
+		bugborn_status status = method_find_blind(
+			&answer, job->repo, evaluation->methods[i], &job->query, &job->err);
+		struct attempt attempt = judge(&evaluation->entrants[i], job->bug, answer, size);
+
+		g_array_append_val(job->result, attempt);
+		bugborn_answer_free(answer);
+		if (status != BUGBORN_OK)
+			worst = status;
+	}
+	return worst;
+}
+
+static void record(struct entrant *entrant, struct attempt *attempt)
+{
+	vec_push(&entrant->outcomes, attempt->outcome);
+	entrant->errors += attempt->failed;
+	if (attempt->miss)
+		json_array_append_new(entrant->misses, g_steal_pointer(&attempt->miss));
+}
+
+/* A case that fails is a miss, so that no method gains by failing. */
+static bugborn_status score_case(struct job *job, void *payload, bugborn_error *err G_GNUC_UNUSED)
+{
+	struct evaluation *evaluation = payload;
+	GArray *attempts = job->result;
+
+	if (job->status != BUGBORN_OK)
+		cases_report_failure(job, &evaluation->failures, &evaluation->progress);
+	for (size_t i = 0; i < evaluation->count && job->bug->inducing[0]; i++) {
+		struct entrant *entrant = &evaluation->entrants[i];
+		struct attempt unmade = attempts ? (struct attempt){ 0 }
+						 : judge(entrant, job->bug, NULL, FIX_UNREAD);
+
+		record(entrant, attempts ? &g_array_index(attempts, struct attempt, i) : &unmade);
+	}
+	progress_step(&evaluation->progress);
+	return BUGBORN_OK;
+}
+
+static json_t *scores_json(const struct evaluation *evaluation)
+{
+	const outcome_vec *baseline = &evaluation->entrants[0].outcomes;
+	json_t *scores = json_array();
+
+	for (size_t i = 0; i < evaluation->count; i++) {
+		const struct entrant *entrant = &evaluation->entrants[i];
+		json_t *score = json_pack("{s:s, s:I}", "method", evaluation->names[i], "errors",
+					  (json_int_t)entrant->errors);
+
+		json_object_update_new(score,
+				       metrics_json(&entrant->outcomes, i ? baseline : NULL));
+		json_object_set(score, "misses", entrant->misses);
+		json_array_append_new(scores, score);
+	}
+	return json_pack("{s:i, s:I, s:I, s:o}", "schema", SCORES_SCHEMA, "cases",
+			 (json_int_t)baseline->len, "unlabelled",
+			 (json_int_t)evaluation->labelled.unlabelled, "methods", scores);
+}
+
+static bugborn_status print_scores(const struct evaluation *evaluation, const struct args *args,
+				   bugborn_error *err)
+{
+	json_t *report = scores_json(evaluation);
+	GString *out = g_string_new("");
+	bugborn_status status;
+
+	if (args_is(args, "format", "json"))
+		report_json_line(out, report);
+	else
+		report_scores_text(out, report, console_has_color());
+	status = console_print(out, err);
+	g_string_free(out, TRUE);
+	json_decref(report);
+	return status;
+}
+
+static bugborn_status open_methods(struct evaluation *evaluation, const struct args *args,
+				   bugborn_error *err)
+{
+	const char **given = args_get_all(args, "method");
+	char *list = g_strjoinv(",", (char **)given);
+
+	evaluation->names = g_strsplit(list[0] ? list : methods[0]->name, ",", -1);
+	evaluation->count = g_strv_length(evaluation->names);
+	evaluation->methods = g_new0(bugborn_method *, evaluation->count);
+	evaluation->entrants = g_new0(struct entrant, evaluation->count);
+	for (size_t i = 0; i < evaluation->count && args_get(args, "misses"); i++)
+		evaluation->entrants[i].misses = json_array();
+	g_free(list);
+	g_free(given);
+	return methods_open(evaluation->methods, (const char *const *)evaluation->names,
+			    (const char *const *)args->settings->pdata, err);
+}
+
+static void evaluation_release(struct evaluation *evaluation)
+{
+	for (size_t i = 0; i < evaluation->count; i++) {
+		bugborn_method_free(evaluation->methods[i]);
+		vec_release(&evaluation->entrants[i].outcomes);
+		json_decref(evaluation->entrants[i].misses);
+	}
+	g_free(evaluation->entrants);
+	g_free(evaluation->methods);
+	g_strfreev(evaluation->names);
+	labelled_release(&evaluation->labelled);
+}
+
+static int run(const struct args *args, bugborn_error *err)
+{
+	struct evaluation evaluation = { 0 };
+	struct run_plan plan = { .next = next_case,
+				 .work = try_methods,
+				 .deliver = score_case,
+				 .free_result = free_attempts,
+				 .payload = &evaluation };
+	bugborn_status status = cases_plan(&plan, args, err);
+
+	if (status == BUGBORN_OK)
+		status = open_methods(&evaluation, args, err);
+	if (status == BUGBORN_OK)
+		status = cases_read_labelled(&evaluation.labelled, args, err);
+	if (status != BUGBORN_OK)
+		goto done;
+
+	console_catch_signals();
+	progress_start(&evaluation.progress, 0, evaluation.labelled.cases.length);
+	status = runner_run(&plan, err);
+	progress_hide(&evaluation.progress);
+	if (status == BUGBORN_OK)
+		status = print_scores(&evaluation, args, err);
+	if (status == BUGBORN_OK && evaluation.failures)
+		status = error_fail(err, BUGBORN_EINVALID, "%zu of %zu cases failed",
+				    evaluation.failures, evaluation.progress.done);
+done:
+	evaluation_release(&evaluation);
+	return status == BUGBORN_OK ? EXIT_ANSWER : EXIT_TROUBLE;
+}
+
+static const struct flag flags[] = {
+	{ "method", 0, "METHOD", "a method to score; repeat it, or list several between commas" },
+	{ "misses", 0, NULL, "also list the cases in which no labelled commit was named" },
+	{ "format", 0, "FORMAT", "what to print", "text json" },
+	FLAGS_OF_CASES,
+	{ NULL },
+};
+
+static const struct example examples[] = {
+	{ "bugborn mine --no-reverts | bugborn eval - --misses",
+	  "Score the default method on this repository's own tags." },
+	{ "bugborn eval cases.jsonl --repos ~/clones --method r,b,v --format json",
+	  "Compare three methods; the first is the baseline for gains." },
+	{ NULL },
+};
+
+const struct command eval_command = {
+	.name = "eval",
+	.summary = "score methods on labelled cases",
+	.operands = "CASES...",
+	.description =
+		"Score methods on the cases that have an 'inducing' label: precision, recall, F1 and F2 "
+		"of the verdicts, and the share of cases with a labelled commit among the first 1, 3 and "
+		"10 candidates (hit@k) or among all (reach). Each figure has a 95% bootstrap interval, "
+		"and is also given for fixes that only add lines, for small and for large ones.\n\n"
+		"A method sees neither the labels nor the hashes, ticket keys, quoted subjects and "
+		"trailers in a fix's message. A case that fails counts as a miss, and makes the exit "
+		"status 2.",
+	.flags = flags,
+	.examples = examples,
+	.offer_settings = methods_offer_settings,
+	.run = run,
+};

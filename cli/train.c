@@ -1,0 +1,204 @@
+/* bugborn train: a method's model, from labelled cases. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cases.h"
+#include "console.h"
+#include "corpus/mask.h"
+#include "methods.h"
+#include "trace/inquiry.h"
+
+struct training {
+	const struct method *method;
+	void *state;
+	bool is_open;
+	const char *path;
+	struct labelled labelled;
+	size_t failures;
+	struct progress progress;
+};
+
+static bugborn_status next_case(struct bug_case **out, void *payload,
+				bugborn_error *err G_GNUC_UNUSED)
+{
+	*out = g_queue_pop_head(&((struct training *)payload)->labelled.cases);
+	return BUGBORN_OK;
+}
+
+static bugborn_status learn_case(struct job *job, void *payload)
+{
+	const struct training *training = payload;
+	struct bug_case *bug = job->bug;
+	struct inquiry *inquiry;
+	bugborn_status status = inquiry_open(&inquiry, job->repo, &job->query,
+					     training->method->name, mask_message, &job->err);
+
+	labels_resolve(bug, job->repo);
+	if (status == BUGBORN_OK && inquiry->files.len)
+		status = training->method->trainer->add(
+			training->state, inquiry, (const char *const *)bug->inducing, bug->number,
+			bug->repo ? bug->repo : "", &job->err);
+	inquiry_free(inquiry);
+	return status;
+}
+
+static bugborn_status count_case(struct job *job, void *payload, bugborn_error *err G_GNUC_UNUSED)
+{
+	struct training *training = payload;
+
+	if (job->status != BUGBORN_OK)
+		cases_report_failure(job, &training->failures, &training->progress);
+	progress_step(&training->progress);
+	return BUGBORN_OK;
+}
+
+static bugborn_status refuse_method(const char *name, bugborn_error *err)
+{
+	GString *names = g_string_new("");
+
+	for (const struct method *const *method = methods; *method; method++)
+		if ((*method)->trainer)
+			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+					       (*method)->name);
+	error_set(err, "there is no method '%s' that learns", name);
+	if (names->len)
+		error_hint(err, "choose another with --method: %s", names->str);
+	g_string_free(names, TRUE);
+	return BUGBORN_ENOTFOUND;
+}
+
+static bugborn_status open_trainer(struct training *training, const struct args *args,
+				   bugborn_error *err)
+{
+	const char *const *settings = (const char *const *)args->settings->pdata;
+	const struct method *method = method_named(methods_chosen(args));
+	bugborn_status status;
+
+	if (!method || !method->trainer)
+		return refuse_method(methods_chosen(args), err);
+	for (const char *const *setting = settings; *setting; setting++)
+		if (!settings_lookup(method->trainer->settings, *setting))
+			return args_refuse(args, err,
+					   "--%.*s means nothing in training method '%s'",
+					   (int)strcspn(*setting, "="), *setting, method->name);
+	training->method = method;
+	status = method->trainer->open(&training->state, settings, err);
+	training->is_open = status == BUGBORN_OK;
+	return status;
+}
+
+/* Better to hear of it now than after an hour's training. */
+static bugborn_status check_writable(const char *path, bugborn_error *err)
+{
+	char *folder = g_path_get_dirname(path);
+	int cause = g_file_test(path, G_FILE_TEST_IS_DIR) ? EISDIR
+		    : access(folder, W_OK)		  ? errno
+							  : 0;
+
+	g_free(folder);
+	if (cause)
+		return error_fail(err, BUGBORN_EIO, "cannot write to %s: %s", path,
+				  g_strerror(cause));
+	return BUGBORN_OK;
+}
+
+static bugborn_status prepare(struct training *training, struct run_plan *plan,
+			      const struct args *args, bugborn_error *err)
+{
+	size_t max = SIZE_MAX;
+	bugborn_status status = cases_plan(plan, args, err);
+
+	training->path = args_get(args, "output");
+	if (status == BUGBORN_OK && !training->path)
+		status = args_refuse(args, err, "name the model's file with -o");
+	if (status == BUGBORN_OK)
+		status = args_get_count(&max, args, "max-per-repo", 1, G_MAXINT, err);
+	if (status == BUGBORN_OK)
+		status = check_writable(training->path, err);
+	if (status == BUGBORN_OK)
+		status = open_trainer(training, args, err);
+	if (status == BUGBORN_OK)
+		status = cases_read_labelled(&training->labelled, args, err);
+	if (status == BUGBORN_OK)
+		labelled_sample(&training->labelled, max);
+	return status;
+}
+
+static void say(const char *line)
+{
+	console_say("%s", line);
+}
+
+static bugborn_status train(struct training *training, const struct run_plan *plan,
+			    bugborn_error *err)
+{
+	size_t total = training->labelled.cases.length;
+	bugborn_status status;
+
+	progress_start(&training->progress, 0, total);
+	status = runner_run(plan, err);
+	progress_hide(&training->progress);
+	if (status != BUGBORN_OK)
+		return status;
+	if (training->failures == total)
+		return error_fail(err, BUGBORN_EINVALID,
+				  "every case failed, so there is nothing to learn");
+
+	console_say("read %zu cases", total - training->failures);
+	status = training->method->trainer->finish(training->state, training->path,
+						   (unsigned)plan->jobs, say, err);
+	if (status == BUGBORN_OK && training->failures)
+		return error_fail(err, BUGBORN_EINVALID,
+				  "%zu of %zu cases failed; the model was made from the rest",
+				  training->failures, total);
+	return status;
+}
+
+static int run(const struct args *args, bugborn_error *err)
+{
+	struct training training = { 0 };
+	struct run_plan plan = {
+		.next = next_case, .work = learn_case, .deliver = count_case, .payload = &training
+	};
+	bugborn_status status = prepare(&training, &plan, args, err);
+
+	if (status == BUGBORN_OK)
+		status = train(&training, &plan, err);
+	if (training.is_open)
+		training.method->trainer->close(training.state);
+	labelled_release(&training.labelled);
+	return status == BUGBORN_OK ? EXIT_ANSWER : EXIT_TROUBLE;
+}
+
+static const struct flag flags[] = {
+	{ "output", 'o', "FILE", "write the model to FILE" },
+	FLAG_METHOD,
+	{ "max-per-repo", 0, "N", "learn from at most N cases of each repository" },
+	FLAGS_OF_CASES,
+	{ NULL },
+};
+
+static const struct example examples[] = {
+	{ "bugborn mine --no-reverts | bugborn train - -o team.model",
+	  "Learn from this repository's own Fixes: tags; then use --model team.model." },
+	{ "bugborn train *.jsonl --repos ~/clones --max-per-repo 2000 -o all.model",
+	  "Learn from many repositories, without letting the largest drown the rest." },
+	{ NULL },
+};
+
+const struct command train_command = {
+	.name = "train",
+	.summary = "make a method's model from labelled cases",
+	.operands = "CASES...",
+	.description =
+		"Train a method on the cases that have an 'inducing' label. As in eval, it sees each "
+		"fix's message without hashes, ticket keys, quoted subjects and trailers.\n\n"
+		"The sample that --max-per-repo takes is the same in every run: vulnerabilities "
+		"first, and then by a hash of the fix.\n\n"
+		"If some cases fail, the model is made from the rest, and the exit status is 2.",
+	.flags = flags,
+	.examples = examples,
+	.offer_settings = methods_offer_training_settings,
+	.run = run,
+};

@@ -1,0 +1,166 @@
+#include "corpus/mine.h"
+
+#include "corpus/case.h"
+#include "report/escape.h"
+#include "report/text.h"
+#include "trace/catalog.h"
+#include "trace/declaration.h"
+
+struct miner {
+	const struct mine_plan *plan;
+	struct history *history;
+	struct catalog *catalog;
+};
+
+/* A fix's causes, all declared in the same way. */
+struct label {
+	enum how how;
+	u32_vec causes;
+};
+
+static bool is_merge(const struct miner *miner, commit_no commit)
+{
+	return history_commit(miner->history, commit)->parent_count > 1;
+}
+
+/* NONE also where the hash is one commit's and the subject another's: one of them is a slip. */
+static commit_no sure_cause(const struct miner *miner, const struct citation *citation,
+			    commit_no fix)
+{
+	commit_no cause = catalog_resolve(miner->catalog, citation, fix);
+
+	if (cause == NONE || is_merge(miner, cause))
+		return NONE;
+	if (citation->subject.len && !catalog_is_quoted(miner->catalog, cause, citation->subject) &&
+	    catalog_by_subject(miner->catalog, citation->subject, fix) != NONE)
+		return NONE;
+	return cause;
+}
+
+/* Where an author wrote a tag, the prose around it is background. */
+static struct label read_label(const struct miner *miner, const char *message, commit_no fix)
+{
+	declaration_vec declarations = { 0 };
+	struct label label = { HOW_NONE };
+
+	declarations_read(&declarations, message);
+	vec_each (declaration, &declarations) {
+		commit_no cause = sure_cause(miner, &declaration->citation, fix);
+		bool is_known = false;
+
+		if (cause == NONE || (label.how && declaration->how > label.how))
+			continue;
+		if (declaration->how != label.how)
+			label.causes.len = 0;
+		label.how = declaration->how;
+		vec_each (known, &label.causes)
+			is_known |= *known == cause;
+		if (!is_known)
+			vec_push(&label.causes, cause);
+	}
+	vec_release(&declarations);
+	return label;
+}
+
+static json_t *hash_json(const struct miner *miner, commit_no commit)
+{
+	return json_string(oid_hex(&history_commit(miner->history, commit)->id).digits);
+}
+
+static json_t *case_json(const struct miner *miner, commit_no fix, const char *message,
+			 const struct label *label)
+{
+	const char *name = miner->plan->name;
+	json_t *hash = hash_json(miner, fix), *bug, *causes;
+	char *id = g_strdup_printf("%s%s%.*s", name ? name : "", name ? "@" : "", SHORT_HASH,
+				   json_string_value(hash));
+
+	bug = json_pack("{s:i, s:o, s:o*, s:[o], s:s*}", "schema", CASE_SCHEMA, "id",
+			escape_json(id), "repo", name ? escape_json(name) : NULL, "fix", hash,
+			"kind", citation_cve(span_of(message)).len ? "vulnerability" : NULL);
+	g_free(id);
+	if (label->how == HOW_NONE)
+		return bug;
+	causes = json_array();
+	vec_each (cause, &label->causes)
+		json_array_append_new(causes, hash_json(miner, *cause));
+	json_object_set_new(bug, "inducing", causes);
+	json_object_set_new(bug, "how", json_string(how_name(label->how)));
+	return bug;
+}
+
+static bool is_wanted(const struct mine_plan *plan, const char *message, enum how how)
+{
+	if (plan->unlabelled)
+		return how == HOW_NONE && message_sounds_like_fix(message);
+	return how != HOW_NONE && !(how == HOW_REVERTS && plan->no_reverts);
+}
+
+static bugborn_status mine_commit(const struct miner *miner, commit_no fix, bugborn_error *err)
+{
+	char *message = git_message(miner->history->git, &history_commit(miner->history, fix)->id);
+	struct label label = read_label(miner, message, fix);
+	bugborn_status status = BUGBORN_OK;
+
+	if (is_wanted(miner->plan, message, label.how)) {
+		json_t *bug = case_json(miner, fix, message, &label);
+
+		status = miner->plan->take(bug, miner->plan->payload, err);
+		json_decref(bug);
+	}
+	vec_release(&label.causes);
+	g_free(message);
+	return status;
+}
+
+static int compare_newest_first(const void *a, const void *b, void *history)
+{
+	commit_no first = *(const commit_no *)a, second = *(const commit_no *)b;
+
+	return history_newer(history, second, first) - history_newer(history, first, second);
+}
+
+/* A merge repeats what its commits declare, and a root or an empty commit fixes nothing. */
+static u32_vec list_fixes(const struct past *past)
+{
+	u32_vec fixes = { 0 };
+
+	for (commit_no number = 0; number < past->end; number++) {
+		const struct history_commit *commit = history_commit(past->history, number);
+
+		if (past_has(past, number) && commit->parent_count == 1 && commit->change_count)
+			vec_push(&fixes, number);
+	}
+	if (fixes.len)
+		qsort_r(fixes.at, fixes.len, sizeof(*fixes.at), compare_newest_first,
+			past->history);
+	return fixes;
+}
+
+bugborn_status mine_cases(bool *is_cut, bugborn_repo *repo, const struct mine_plan *plan,
+			  bugborn_error *err)
+{
+	struct miner miner = { plan, repo->history };
+	struct past *past;
+	struct oid id;
+	commit_no tip;
+	u32_vec fixes;
+	bugborn_status status = git_resolve(&id, repo->git, plan->revision, err);
+
+	*is_cut = false;
+	if (status == BUGBORN_OK)
+		status = history_extend(&tip, repo->history, &id, NULL, err);
+	if (status != BUGBORN_OK)
+		return status;
+
+	past = past_new(repo, &tip, 1);
+	miner.catalog = catalog_new(past);
+	*is_cut = catalog_is_cut(miner.catalog);
+	fixes = list_fixes(past);
+	for (size_t i = 0; status == BUGBORN_OK && i < fixes.len; i++)
+		status = mine_commit(&miner, fixes.at[i], err);
+	vec_release(&fixes);
+	catalog_free(miner.catalog);
+	past_free(past);
+	return status;
+}

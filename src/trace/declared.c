@@ -1,0 +1,31 @@
+#include "trace/declared.h"
+
+#include "trace/catalog.h"
+#include "trace/declaration.h"
+
+static void add_cause(struct inquiry *inquiry, commit_no commit, enum how how)
+{
+	struct declared_cause cause = { inquiry_describe(inquiry, commit), how_name(how) };
+
+	vec_each (known, &inquiry->answer->declared)
+		if (strcmp(known->commit.commit, cause.commit.commit) == 0)
+			return;
+	vec_push(&inquiry->answer->declared, cause);
+}
+
+void declared_add_causes(struct inquiry *inquiry)
+{
+	struct catalog *catalog = catalog_new(inquiry->past);
+	declaration_vec declarations = { 0 };
+
+	vec_each (part, &inquiry->parts)
+		declarations_read(&declarations, part->message);
+	vec_each (declaration, &declarations) {
+		commit_no commit = catalog_resolve(catalog, &declaration->citation, NONE);
+
+		if (commit != NONE && !u32_set_has(&inquiry->barred, commit))
+			add_cause(inquiry, commit, declaration->how);
+	}
+	vec_release(&declarations);
+	catalog_free(catalog);
+}
