@@ -216,6 +216,8 @@ static int run(const struct args *args, bugborn_error *err)
 	failures = batch.failures + batch.kept.errors;
 	if (status != BUGBORN_OK)
 		advise_resuming(&batch, err);
+	else if (!batch.progress.done)
+		console_say("warning: there is no case in '%s'", batch.cases_path);
 	else if (failures)
 		status = error_fail(err, BUGBORN_EINVALID,
 				    "%zu of %zu cases failed; their answers say why", failures,

@@ -143,9 +143,12 @@ static void read_id(struct bug_case *bug, const json_t *value)
 	struct span text = text_of(value);
 	char *dump = text.len ? NULL : json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
 
+	bug->id_is_number = json_is_number(value);
+	/* Data frames write 7 as 7.0. */
+	if (dump && json_is_real(value) && g_str_has_suffix(dump, ".0"))
+		dump[strlen(dump) - 2] = '\0';
 	g_free(bug->id);
 	bug->id = dump ? g_strdup(dump) : g_strndup(text.at, text.len);
-	bug->id_is_number = json_is_number(value);
 	free(dump);
 }
 

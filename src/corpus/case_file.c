@@ -56,7 +56,7 @@ static void survey_line(struct survey *survey, struct table_reader *table, struc
 		if (survey->shape == SHAPE_UNKNOWN)
 			*survey = (struct survey){ SHAPE_LIST, .start = offset };
 		survey->settled = true;
-	} else if (text.len && text.at[0] != '#' && survey->shape != SHAPE_TABLE) {
+	} else if (text.len && !cell_is_remark(text) && survey->shape != SHAPE_TABLE) {
 		if (!is_one_word(text))
 			survey->shape = SHAPE_UNKNOWN;
 		else if (survey->shape == SHAPE_UNKNOWN)

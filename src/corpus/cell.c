@@ -59,6 +59,12 @@ static size_t skip_digits(struct span *rest)
 	return take(rest, head_length(*rest, "0123456789", true)).len;
 }
 
+bool cell_is_remark(struct span cell)
+{
+	return span_starts_with(cell, "#") || span_starts_with(cell, "//") ||
+	       span_starts_with(cell, "```");
+}
+
 bool cell_is_hash(struct span word)
 {
 	return word.len >= MIN_HASH &&

@@ -9,6 +9,9 @@
 /* Without the spaces around it, no-break and invisible ones included. */
 struct span cell_trim(struct span cell);
 
+/* A comment, or the fence of a block that was copied out of Markdown. */
+bool cell_is_remark(struct span cell);
+
 /* Hexadecimal digits, and enough of them not to be a tag's name. */
 bool cell_is_hash(struct span word);
 

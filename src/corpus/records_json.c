@@ -115,11 +115,13 @@ static bool opens_array(struct input *input)
 static size_t take_gap(struct json_reader *reader, struct input *input)
 {
 	size_t indent = 0;
+	struct span line;
 
 	for (int c; (c = input_peek(input, 0)) >= 0; indent = c == '\n' ? 0 : indent + 1) {
 		if (reader->in_array ? c == ']' : opens_array(input)) {
 			reader->in_array = !reader->in_array;
-		} else if (c == '#' || (c == '/' && input_peek(input, 1) == '/')) {
+		} else if (strchr("#/`", c) && input_peek_line(&line, input, 0) &&
+			   cell_is_remark(line)) {
 			input_take_line(input);
 			c = '\n';
 			continue;

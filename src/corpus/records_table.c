@@ -142,7 +142,7 @@ static bool is_filler(const struct table_reader *reader, char **cells)
 	for (char **cell = cells; *cell; cell++)
 		blank &= !(*cell)[strspn(*cell, "-:")];
 	return blank || count_fields(cells) == count_fields(reader->columns) ||
-	       (cells[0][0] == '#' && (!cells[1] || cells[0][1] == ' '));
+	       (cell_is_remark(span_of(cells[0])) && (!cells[1] || cells[0][1] == ' '));
 }
 
 static void fill_record(struct record *out, const struct table_reader *reader, char **cells)
@@ -216,7 +216,7 @@ static json_t *list_fields(struct span line)
 {
 	struct span fix = cell_trim(line);
 
-	if (span_starts_with(fix, "#"))
+	if (cell_is_remark(fix))
 		return NULL;
 	if (list_reader_suits(fix) && !cell_holds_only_hashes(fix))
 		fix = first_word(fix);

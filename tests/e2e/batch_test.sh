@@ -1,0 +1,127 @@
+#!/bin/sh
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/lib.sh"
+fixtures=$(cd "$(dirname "$0")/../fixtures" && pwd)
+
+# A history, and $HOME/cases.csv with three cases, of which the second is an error.
+prepare() {
+	commit bug sum.c 'i <= n'
+	commit fix sum.c 'i < n'
+	commit later sum.c 'i < count'
+	bug=$(git rev-parse bug) fix=$(git rev-parse fix)
+	cd "$HOME"
+	write cases.csv id,repo,fix "a,repo,$fix" b,repo,ffffffffff '=c,repo,later'
+}
+
+batch() { run bugborn batch --method b "$@"; }
+
+begin 'every case gets its answer, in order'
+prepare
+batch cases.csv
+expect_status 2
+expect_json '[.id, .status, .inducing[0]] | join(" ")' "a ok $bug
+b error 
+=c ok $fix"
+expect_in_stderr 'line 3: '
+expect_in_stderr '1 of 3 cases failed'
+batch cases.csv --format csv
+expect_in_stdout "a,repo,$fix,b,ok,$bug,,$bug,"
+expect_in_stdout "'=c,repo,"
+echo "$fix" >list
+batch - -C repo <list
+expect_status 0
+expect_json '[.id, .inducing]' "[\"1\",[\"$bug\"]]"
+
+begin "pyszz's fields pass through, and its dates count"
+prepare
+write in.json "[{\"id\": 7, \"repo_name\": \"repo\", \"fix_commit_hash\": \"$fix\", \"x\": [0.5]}," \
+	"{\"repo_name\": \"repo\", \"fix_commit_hash\": \"$fix\", \"earliest_issue_date\": \"2020-09-15T12:26:40\"}]"
+batch in.json --format pyszz
+expect_status 0
+expect_json 'map([.id, .x, .inducing_commit_hash])' "[[7,[0.5],[\"$bug\"]],[null,null,[]]]"
+
+begin 'a case cannot reach a repository outside --repos'
+prepare
+mkdir -p repo/clones/plain
+write escape.csv repo,fix "..,$fix" "$HOME/repo,$fix" "plain,$fix" ",$fix"
+batch escape.csv --repos repo/clones
+expect_json .status "$(printf 'error\nerror\nerror\nerror')"
+expect_in_stderr "would lie outside 'repo/clones'"
+
+begin 'a file that is cut anywhere is finished by --resume'
+prepare
+for format in json csv pyszz; do
+	batch cases.csv --format $format -o whole
+	size=$(wc -c <whole)
+	for cut in 0 1 2 $((size / 3)) $((size / 2)) $((size - 3)) $((size - 1)) "$size"; do
+		head -c "$cut" whole >part
+		batch cases.csv --format $format -o part --resume
+		expect_in_stderr '1 of 3 cases failed'
+		cmp whole part || die "$format was not finished from $cut bytes"
+	done
+done
+
+begin "--resume refuses another batch's file, and leaves it alone"
+prepare
+refuse() {
+	reason=$1
+	shift
+	cp answers before
+	batch -o answers --resume "$@"
+	expect_status 2
+	expect_in_stderr "$reason"
+	cmp answers before || die 'the file was changed'
+}
+for format in json csv pyszz; do
+	batch cases.csv --format $format -o answers
+	refuse 'another method' cases.csv --format $format --method ag
+	refuse 'other options' cases.csv --format $format --top 1
+	for change in "s/$fix/$bug/" s/^a/z/ s/later/fix/ "\$d"; do
+		sed "$change" cases.csv >other.csv
+		refuse 'other cases' other.csv --format $format
+	done
+done
+refuse 'not an answer in this format' cases.csv
+printf 'my notes' >answers
+refuse 'not how this format begins' cases.csv
+batch cases.csv -o cases.csv
+expect_in_stderr 'would overwrite the cases'
+
+begin 'answers of schema 1 can be resumed'
+prepare
+for format in json csv pyszz; do
+	cp "$fixtures/answers-1.$format" answers
+	batch cases.csv --format $format -o answers --resume
+	expect_in_stderr '1 of 3 cases failed'
+done
+
+begin 'a full disk loses nothing'
+prepare
+yes "$fix" | head -n 50 >list
+batch list -C repo -o whole
+run sh -c 'ulimit -f 4; exec bugborn batch list -C repo --method b --no-cache -o part'
+expect_status 2
+expect_in_stderr 'add --resume'
+batch list -C repo -o part --resume
+cmp whole part || die 'the file was not finished'
+
+begin 'answers stream out, and a signal stops cleanly'
+prepare
+mkfifo pipe
+bugborn batch - -C repo --method b -o part <pipe 2>stopped &
+exec 3>pipe
+echo "$fix" >&3
+until [ -s part ]; do sleep 0.05; done
+batch cases.csv -o part
+expect_in_stderr 'another batch is writing'
+kill -TERM $!
+run wait $!
+expect_status 143
+exec 3>&-
+grep -q 'add --resume' stopped || die 'no advice on resuming'
+
+begin 'a terminal shows progress'
+prepare
+run env TERM=xterm script -qec 'bugborn batch cases.csv --method b -o answers' /dev/null
+expect_in_stdout ' of 3 cases, '
+expect_in_stdout ' left'
