@@ -5,6 +5,7 @@
  *     bugborn_method_open()    a way of choosing, with its model
  *     bugborn_find()           one bug's answer
  *     bugborn_answer_*()       read it
+ *     bugborn_affected_*()     the releases and branches that carry the bug
  *
  * Repositories and methods may be shared between threads. The library never prints, never writes
  * into a repository, and aborts only when memory runs out. Free functions accept NULL. Strings
@@ -170,6 +171,59 @@ BUGBORN_API const bugborn_warning *bugborn_answer_warning(const bugborn_answer *
 
 /** Everything in the answer, as one line of JSON. The caller frees it with free(). */
 BUGBORN_API char *bugborn_answer_json(const bugborn_answer *answer);
+
+/* Affected releases */
+
+/** Lists are NULL or NULL-terminated. */
+typedef struct bugborn_affected_options {
+	unsigned version;
+	const char *const *introduced; /* The introducing commits, if they are known. */
+	const char *const *tags;       /* Shell patterns: judge only tags that match one. */
+} bugborn_affected_options;
+
+/* clang-format off */
+#define BUGBORN_AFFECTED_OPTIONS_INIT { .version = 1 }
+/* clang-format on */
+
+typedef struct bugborn_affected bugborn_affected;
+
+/**
+ * Judge every tag and branch, counting backports and reverts of both the bug and its fix. Unlike an
+ * answer, the result depends on the refs as they are now. `opts` may be NULL.
+ *
+ * `method` names the introducing commits. If `opts` does, it is not used and may be NULL. Where
+ * none can be named, no ref is called affected, and the answer's warnings say why.
+ *
+ * The caller frees `*out` with bugborn_affected_free(); it may outlive `repo` and `method`. It
+ * fails as bugborn_find() does.
+ */
+BUGBORN_API bugborn_status bugborn_affected_find(bugborn_affected **out, bugborn_repo *repo,
+						 bugborn_method *method, const bugborn_query *query,
+						 const bugborn_affected_options *opts,
+						 bugborn_error *err);
+BUGBORN_API void bugborn_affected_free(bugborn_affected *affected);
+
+/** The verdict on a tag or a branch. */
+typedef struct bugborn_verdict {
+	const char *name;   /* Such as "v1.2", "main" or "origin/main". */
+	const char *commit; /* The full hash. */
+	bool affected;
+	bool doubtful;	    /* It rests on a loose match, or on history that is cut. */
+	const char *reason; /* Such as "has-bug", "lacks-bug", "fixed" or "fix-reverted". */
+	const char *text;   /* The reason in plain words, with the commit that decides it. */
+} bugborn_verdict;
+
+/** The introducing commits, and all warnings. Like the verdicts, it is lent by `affected`. */
+BUGBORN_API const bugborn_answer *bugborn_affected_answer(const bugborn_affected *affected);
+
+/** Affected or not, in version order; NULL past the last. */
+BUGBORN_API const bugborn_verdict *bugborn_affected_tag(const bugborn_affected *affected,
+							size_t index);
+BUGBORN_API const bugborn_verdict *bugborn_affected_branch(const bugborn_affected *affected,
+							   size_t index);
+
+/** The answer's JSON with the verdicts added, as one line. The caller frees it with free(). */
+BUGBORN_API char *bugborn_affected_json(const bugborn_affected *affected);
 
 #ifdef __cplusplus
 }

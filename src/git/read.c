@@ -139,8 +139,7 @@ static bool ask_git(struct oid *out, const struct git *git, const char *revision
 	return found;
 }
 
-/* Follow annotated tags to what they tag. */
-static void peel(struct oid *id, const struct git *git)
+void git_peel(struct oid *id, const struct git *git)
 {
 	for (int depth = 0; depth < MAX_TAG_DEPTH; depth++) {
 		struct span rest;
@@ -165,7 +164,7 @@ bugborn_status git_resolve(struct oid *out, const struct git *git, const char *r
 		return status;
 	if (!ask_git(out, git, revision))
 		return status == BUGBORN_OK ? git_resolve_hash(out, git, revision, err) : status;
-	peel(out, git);
+	git_peel(out, git);
 	status = git_resolve_hash(out, git, oid_hex(out).digits, NULL);
 	return status == BUGBORN_OK ? status : unknown(git, revision, err);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "corpus/mask.h"
 #include "methods/classic/classic.h"
+#include "trace/declared.h"
 #include "trace/inquiry.h"
 
 const struct method *const methods[] = {
@@ -94,6 +95,7 @@ static bugborn_status find(bugborn_answer **out, bugborn_repo *repo, bugborn_met
 	if (status == BUGBORN_OK && inquiry->files.len)
 		status = method->kind->rank(method->state, inquiry, err);
 	if (status == BUGBORN_OK) {
+		declared_add_causes(inquiry);
 		finish_warnings(inquiry);
 		*out = g_steal_pointer(&inquiry->answer);
 	}
