@@ -1,0 +1,324 @@
+#include <errno.h>
+#include <fcntl.h>
+
+#include "base/error.h"
+#include "base/settings.h"
+#include "llm/cache.h"
+#include "llm/client.h"
+#include "llm/prompt.h"
+#include "llm/schema.h"
+
+enum {
+	MAX_REPLY_TOKENS = 4096,   /* Our replies are short, but a model's reasoning counts too. */
+	QUOTED_REPLY_TOKENS = 100, /* Of a bad reply, shown back to the model... */
+	REPAIR_TOKENS = 180,	   /* ...and all that a repair adds to a question. */
+	POLL_MICROSECONDS = 50000,
+};
+
+/* Opening */
+
+static bugborn_status open_transcript(struct llm *llm, const char *path, bugborn_error *err)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+
+	llm->transcript = fd < 0 ? NULL : fdopen(fd, "a");
+	if (!llm->transcript)
+		return error_fail(err, BUGBORN_EIO, "cannot write the transcript '%s': %s", path,
+				  g_strerror(errno));
+	return BUGBORN_OK;
+}
+
+static char *identity_new(const struct server *server)
+{
+	char *hash = g_compute_checksum_for_string(
+		G_CHECKSUM_SHA256, server->command ? server->command : server->label, -1);
+	char *identity = g_strdup_printf("%s@%.12s context=%.0f",
+					 server->model ? server->model : "", hash, server->context);
+
+	g_free(hash);
+	return identity;
+}
+
+bugborn_status llm_open(struct llm **out, const char *const *const *layers, bugborn_error *err)
+{
+	struct llm *llm = g_new0(struct llm, 1);
+	const char *transcript = settings_get(layers[0], "transcript");
+	bugborn_status status;
+
+	*out = NULL;
+	g_mutex_init(&llm->lock);
+	g_cond_init(&llm->changed);
+	llm->under_way = g_hash_table_new(g_str_hash, g_str_equal);
+	llm->no_cache = settings_get(layers[0], "llm-no-cache") != NULL;
+
+	status = server_configure(&llm->server, layers, err);
+	if (status == BUGBORN_OK && llm->server.url)
+		status = http_open(&llm->http, err);
+	if (status == BUGBORN_OK && transcript)
+		status = open_transcript(llm, transcript, err);
+	if (status != BUGBORN_OK) {
+		llm_free(llm);
+		return status;
+	}
+	llm->identity = identity_new(&llm->server);
+	*out = llm;
+	return BUGBORN_OK;
+}
+
+void llm_free(struct llm *llm)
+{
+	if (!llm)
+		return;
+	if (llm->transcript)
+		fclose(llm->transcript);
+	http_free(llm->http);
+	server_release(&llm->server);
+	g_hash_table_unref(llm->under_way);
+	g_cond_clear(&llm->changed);
+	g_mutex_clear(&llm->lock);
+	g_free(llm->identity);
+	g_free(llm);
+}
+
+const char *llm_model(const struct llm *llm)
+{
+	return llm->server.model;
+}
+
+const char *llm_identity(const struct llm *llm)
+{
+	return llm->identity;
+}
+
+size_t llm_context(const struct llm *llm)
+{
+	return llm->server.context;
+}
+
+static size_t reply_room(const struct llm *llm)
+{
+	return MIN(llm_context(llm) / 4, MAX_REPLY_TOKENS);
+}
+
+size_t llm_room(const struct llm *llm)
+{
+	return llm_context(llm) - reply_room(llm) - REPAIR_TOKENS;
+}
+
+/* One reply */
+
+/* The questions of one llm_ask(), which its threads take in turn. */
+struct round {
+	struct llm_session *session;
+	struct llm_question *questions;
+	size_t count;
+	gint stop;
+
+	/* Guarded by the lock of the session's llm, as is its usage. */
+	size_t next, threads;
+	bugborn_status status; /* The first failure. */
+	bugborn_error *err;
+};
+
+/* Wait for a free place, and for any twin of the request to finish. */
+static void take_place(struct llm *llm, char *path, const gint *stop)
+{
+	g_mutex_lock(&llm->lock);
+	while (g_hash_table_contains(llm->under_way, path) ||
+	       (g_hash_table_size(llm->under_way) + 1 > llm->server.jobs &&
+		!g_atomic_int_get(stop)))
+		g_cond_wait(&llm->changed, &llm->lock);
+	g_hash_table_add(llm->under_way, path);
+	g_mutex_unlock(&llm->lock);
+}
+
+static void leave_place(struct llm *llm, const char *path)
+{
+	g_mutex_lock(&llm->lock);
+	g_hash_table_remove(llm->under_way, path);
+	g_cond_broadcast(&llm->changed);
+	g_mutex_unlock(&llm->lock);
+}
+
+static bugborn_status buy(struct call *call, bugborn_error *err)
+{
+	struct llm *llm = call->llm;
+	size_t price = messages_tokens(call->request.messages);
+	bugborn_status status;
+
+	g_mutex_lock(&llm->lock);
+	if (llm->spent + llm->promised + price > llm->server.budget) {
+		error_set(err, "the budget of %.0f tokens allows no further request; %zu are spent",
+			  llm->server.budget, llm->spent);
+		error_hint(err, "run again, or raise --token-budget; replies so far are kept");
+		status = BUGBORN_ELIMIT;
+	} else {
+		llm->promised += price;
+		g_mutex_unlock(&llm->lock);
+		status = call_make(call, err);
+		g_mutex_lock(&llm->lock);
+		llm->promised -= price;
+		llm->spent += call->reply.input_tokens + call->reply.output_tokens;
+	}
+	g_mutex_unlock(&llm->lock);
+	return status;
+}
+
+/* From the cache, or else from the server. The caller frees the reply's text. */
+static bugborn_status obtain(struct call *call, struct llm_usage *usage, bugborn_error *err)
+{
+	struct llm *llm = call->llm;
+	char *path = reply_cache_path(&llm->server, &call->request);
+	bugborn_status status;
+	bool unsaved = false;
+
+	take_place(llm, path, call->stop);
+	if (!llm->no_cache && reply_cache_read(&call->reply, path)) {
+		status = call_record_cached(call, err);
+	} else {
+		status = buy(call, err);
+		/* Silence says nothing of the question, and may be the server's passing fault. */
+		if (!llm->no_cache && call->reply.text &&
+		    (*call->reply.text || call->reply.cut_off))
+			unsaved = !reply_cache_write(path, &call->reply);
+	}
+	leave_place(llm, path);
+	g_free(path);
+
+	g_mutex_lock(&llm->lock);
+	usage->calls++;
+	usage->input_tokens += call->reply.input_tokens;
+	usage->output_tokens += call->reply.output_tokens;
+	usage->estimated |= call->reply.estimated;
+	usage->unsaved |= unsaved;
+	g_mutex_unlock(&llm->lock);
+	return status;
+}
+
+/* One question */
+
+/* Turn a call that got a useless reply into one that says so and asks again. */
+static void prepare_repair(struct call *call)
+{
+	struct span head = span_trim(tokens_head(span_of(call->reply.text), QUOTED_REPLY_TOKENS));
+	char *quoted = head.len ? g_strndup(head.at, head.len) : g_strdup("(nothing)");
+	json_t *messages = call->request.messages;
+
+	messages_add(messages, "assistant", quoted);
+	messages_add(
+		messages, "user",
+		call->reply.cut_off
+			? "That reply ran out of room. Give the whole JSON object again, much more briefly."
+			: "That reply is not the JSON object that I asked for. Give it again, with every member, and nothing else.");
+	if (call->reply.cut_off) {
+		size_t context = llm_context(call->llm), usual = call->request.max_tokens;
+
+		call->request.max_tokens =
+			CLAMP(context - MIN(context, messages_tokens(messages)), usual, 2 * usual);
+	}
+	g_free(quoted);
+	g_free(call->reply.text);
+	call->reply = (struct reply){ 0 };
+}
+
+static bugborn_status settle(struct round *round, struct llm_question *question, bugborn_error *err)
+{
+	struct llm_session *session = round->session;
+	struct call call = { session->llm,
+			     session->subject,
+			     &round->stop,
+			     { question->step, json_deep_copy(question->messages), question->schema,
+			       reply_room(session->llm), question->continues } };
+	bugborn_status status = BUGBORN_OK;
+	int tries = 0;
+
+	for (; tries < 2 && status == BUGBORN_OK && !question->reply; tries++) {
+		if (tries)
+			prepare_repair(&call);
+		status = obtain(&call, &session->usage, err);
+		if (status == BUGBORN_OK)
+			question->reply = schema_extract(question->schema, call.reply.text);
+	}
+	g_mutex_lock(&session->llm->lock);
+	session->usage.repairs += tries > 1;
+	session->usage.unusable += !question->reply;
+	g_mutex_unlock(&session->llm->lock);
+
+	g_free(call.reply.text);
+	json_decref(call.request.messages);
+	return status;
+}
+
+/* Many questions */
+
+/* After a failure no question is begun, but those under way finish: they are being paid for. */
+static void *work(void *payload)
+{
+	struct round *round = payload;
+	struct llm *llm = round->session->llm;
+
+	g_mutex_lock(&llm->lock);
+	while (round->next < round->count && round->status == BUGBORN_OK) {
+		struct llm_question *question = &round->questions[round->next++];
+		bugborn_error err = { 0 };
+		bugborn_status status;
+
+		g_mutex_unlock(&llm->lock);
+		status = settle(round, question, &err);
+		g_mutex_lock(&llm->lock);
+		if (status != BUGBORN_OK && round->status == BUGBORN_OK) {
+			round->status = status;
+			if (round->err)
+				*round->err = err;
+		}
+	}
+	round->threads--;
+	g_cond_broadcast(&llm->changed);
+	g_mutex_unlock(&llm->lock);
+	return NULL;
+}
+
+/* The calling thread only watches, since no other may ask whether to cancel. */
+static void watch(struct round *round)
+{
+	struct llm_session *session = round->session;
+	struct llm *llm = session->llm;
+	bool finished = false;
+
+	while (!finished) {
+		if (session->canceled && session->canceled(session->payload))
+			g_atomic_int_set(&round->stop, true);
+		g_mutex_lock(&llm->lock);
+		if (g_atomic_int_get(&round->stop))
+			g_cond_broadcast(&llm->changed);
+		if (round->threads)
+			g_cond_wait_until(&llm->changed, &llm->lock,
+					  g_get_monotonic_time() + POLL_MICROSECONDS);
+		finished = !round->threads;
+		g_mutex_unlock(&llm->lock);
+	}
+}
+
+bugborn_status llm_ask(struct llm_session *session, struct llm_question *questions, size_t count,
+		       bugborn_error *err)
+{
+	size_t wanted = MIN(count, (size_t)session->llm->server.jobs);
+	struct round round = { session, questions, count, .threads = wanted, .err = err };
+	GThread **threads = g_new(GThread *, wanted);
+
+	for (size_t i = 0; i < wanted; i++)
+		threads[i] = g_thread_new("bugborn-llm", work, &round);
+	watch(&round);
+	for (size_t i = 0; i < wanted; i++)
+		g_thread_join(threads[i]);
+	g_free(threads);
+	return round.status;
+}
+
+void llm_question_release(struct llm_question *question)
+{
+	json_decref(question->messages);
+	json_decref(question->schema);
+	json_decref(question->reply);
+	*question = (struct llm_question){ 0 };
+}

@@ -1,0 +1,60 @@
+/* What requests, replies and errors look like in OpenAI's API and in Anthropic's. */
+#ifndef BUGBORN_LLM_WIRE_H
+#define BUGBORN_LLM_WIRE_H
+
+#include <jansson.h>
+
+#include "llm/server.h"
+
+struct request {
+	const char *step;
+	json_t *messages, *schema;
+	size_t max_tokens;
+	bool continues;
+};
+
+struct reply {
+	char *text;   /* Valid UTF-8. */
+	bool cut_off; /* It ran out of room. */
+	size_t input_tokens, output_tokens;
+	bool estimated; /* The server did not count them. */
+};
+
+/* What a model has turned out to refuse. No API tells beforehand. */
+enum quirk {
+	QUIRK_NO_TEMPERATURE = 1 << 0,
+	QUIRK_NO_SCHEMA = 1 << 1,
+	QUIRK_NO_SYSTEM_ROLE = 1 << 2,
+	QUIRK_NO_MAX_TOKENS = 1 << 3,  /* It wants max_completion_tokens... */
+	QUIRK_NO_REPLY_LIMIT = 1 << 4, /* ...or not even that. */
+};
+
+/* The body to send, as a new reference. */
+json_t *wire_request(const struct server *server, const struct request *request, unsigned quirks);
+
+/* Reads either API's reply, since gateways translate. False if `body` is neither, or is NULL. */
+bool wire_reply(struct reply *out, const json_t *body);
+
+enum fault_kind {
+	FAULT_PASSING, /* Overload or a rate limit: try again later. */
+	FAULT_QUIRK,   /* Try again without what was refused. */
+	FAULT_KEY,
+	FAULT_QUOTA,
+	FAULT_CONTEXT,
+	FAULT_NOT_FOUND,
+	FAULT_OTHER,
+};
+
+struct fault {
+	enum fault_kind kind;
+	enum quirk quirk; /* One that the request did not yet respect. */
+};
+
+/* The server's words in an error body, or NULL if it is none. */
+const char *wire_complaint(const json_t *body);
+
+/* `text` is the body as it came, and `quirks` are those with which the request was made. */
+struct fault wire_fault(const struct server *server, long status, const char *text,
+			unsigned quirks);
+
+#endif
