@@ -1,0 +1,39 @@
+/* Inside src/tools: what a tool works with. */
+#ifndef BUGBORN_TOOLS_CALL_H
+#define BUGBORN_TOOLS_CALL_H
+
+#include "base/error.h"
+#include "tools/tools.h"
+#include "tools/view.h"
+
+struct tool_call {
+	struct inquiry *inquiry;
+	const json_t *arguments; /* As params_read() left them. */
+	commit_no commit;	 /* The argument "commit", or else the fix's parent. */
+	const char *path;	 /* The argument "path", without "./" or a final slash. */
+
+	GString *out;		/* Every page up to the one that was asked for. */
+	size_t wanted;		/* Tokens, to the end of that page. */
+	size_t counted, tokens; /* So many bytes of `out` are known to have so many. */
+	size_t bytes_read;
+	size_t unreadable; /* Objects that a search had to pass over. */
+};
+
+/* False once the page is full, or the query is canceled, or the call has read its share. */
+bool call_goes_on(struct tool_call *call);
+
+/* The file at the call's path and commit. The caller unrefs `out->text`. */
+bugborn_status call_read_file(struct version *out, struct tool_call *call, bugborn_error *err);
+
+/* Whether `path` is `place` or lies in that folder. "" holds everything. */
+bool path_is_in(const char *path, const char *place);
+
+bugborn_status tool_show_commit(struct tool_call *call, bugborn_error *err);
+bugborn_status tool_read_file(struct tool_call *call, bugborn_error *err);
+bugborn_status tool_line_history(struct tool_call *call, bugborn_error *err);
+bugborn_status tool_function_history(struct tool_call *call, bugborn_error *err);
+bugborn_status tool_search_diffs(struct tool_call *call, bugborn_error *err);
+bugborn_status tool_search_messages(struct tool_call *call, bugborn_error *err);
+bugborn_status tool_grep(struct tool_call *call, bugborn_error *err);
+
+#endif

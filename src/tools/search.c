@@ -1,0 +1,253 @@
+/* The tools that search: old diffs, old messages, and one commit's files. Texts are literal. */
+#include "git/tree.h"
+#include "tools/call.h"
+
+enum {
+	MAX_LINES_A_FILE = 8 /* So that one table or one sweeping change cannot fill a page. */
+};
+
+static bool holds(struct span text, const char *part)
+{
+	return text.len && memmem(text.at, text.len, part, strlen(part));
+}
+
+static int compare_ages(const void *a, const void *b, void *history)
+{
+	return history_newer(history, *(const commit_no *)a, *(const commit_no *)b) ? -1 : 1;
+}
+
+static void list_newest_first(u32_vec *out, const struct past *past)
+{
+	for (commit_no commit = past->end; commit--;)
+		if (past_has(past, commit))
+			vec_push(out, commit);
+	if (out->len)
+		qsort_r(out->at, out->len, sizeof(*out->at), compare_ages, past->history);
+}
+
+/* Matches in one file. */
+struct tally {
+	GString *out;
+	const char *text;
+	size_t count;
+};
+
+static void tally_lines(struct tally *tally, const char *prefix, const struct text *text,
+			struct line_range lines)
+{
+	for (uint32_t line = lines.first; line < lines.end; line++) {
+		if (!holds(text_line(text, line), tally->text) ||
+		    tally->count++ >= MAX_LINES_A_FILE)
+			continue;
+		g_string_append_printf(tally->out, "  %s%u: ", prefix, line + 1);
+		view_line(tally->out, span_trim(text_line(text, line)));
+	}
+}
+
+/* Put what was found under the file's name, and start afresh. */
+static void tally_flush(GString *out, struct tally *tally, const char *path)
+{
+	if (tally->count)
+		g_string_append_printf(out, "file %s\n%s", path, tally->out->str);
+	if (tally->count > MAX_LINES_A_FILE)
+		g_string_append_printf(out, "  [and %zu more]\n", tally->count - MAX_LINES_A_FILE);
+	g_string_truncate(tally->out, 0);
+	tally->count = 0;
+}
+
+/* Diffs */
+
+struct diff_search {
+	struct tool_call *call;
+	const char *folder; /* NULL to search only the files below. */
+	u32_vec files;	    /* A set of paths, which gains each file's earlier names. */
+	struct tally tally;
+};
+
+static bool is_searched(const struct diff_search *search, const struct change *change)
+{
+	const char *path = history_path(search->call->inquiry->history, change->path);
+
+	return u32_set_has(&search->files, change->path) ||
+	       (search->folder && path_is_in(path, search->folder));
+}
+
+static void add_file(struct diff_search *search, path_no path)
+{
+	vec_push(&search->files, path);
+	u32_vec_make_set(&search->files);
+}
+
+static void search_change(GString *out, struct diff_search *search, const struct change *change)
+{
+	struct tool_call *call = search->call;
+	struct source source;
+	struct edit edit;
+
+	if (edit_from_parent(&edit, &source, call->inquiry->repo, change, 0, NULL) != BUGBORN_OK) {
+		call->unreadable++;
+	} else {
+		call->bytes_read += edit.new.text->size;
+		if (source.path != NONE && source.path != change->path)
+			add_file(search, source.path);
+		for (uint32_t i = 0; i < edit.hunk_count; i++) {
+			tally_lines(&search->tally, "-", edit.old.text, edit.hunks[i].old);
+			tally_lines(&search->tally, "+", edit.new.text, edit.hunks[i].new);
+		}
+		tally_flush(out, &search->tally, edit.new.path);
+	}
+	edit_release(&edit);
+}
+
+/* A merge is passed over: against its first parent it seems to make its branch's changes. */
+static void search_commit(struct diff_search *search, commit_no commit)
+{
+	struct tool_call *call = search->call;
+	const struct history_commit *entry = history_commit(call->inquiry->history, commit);
+	GString *found;
+	u32_vec changes = { 0 };
+
+	call->unreadable += entry->gap != GAP_NONE;
+	if (entry->gap || entry->parent_count > 1)
+		return;
+	/* Chosen first, or a rename would add its old name, and that file's deletion would match.
+	 */
+	for (change_no i = entry->first_change; i < entry->first_change + entry->change_count; i++)
+		if (is_searched(search, history_change(call->inquiry->history, i)))
+			vec_push(&changes, i);
+	found = g_string_new("");
+	vec_each (change, &changes)
+		if (call_goes_on(call))
+			search_change(found, search,
+				      history_change(call->inquiry->history, *change));
+	if (found->len) {
+		view_commit(call->out, call->inquiry, commit);
+		g_string_append_printf(call->out, "\n%s\n", found->str);
+	}
+	g_string_free(found, TRUE);
+	vec_release(&changes);
+}
+
+bugborn_status tool_search_diffs(struct tool_call *call, bugborn_error *err G_GNUC_UNUSED)
+{
+	struct diff_search search = {
+		call, *argument_string(call->arguments, "path") ? call->path : NULL,
+		.tally = { g_string_new(""), argument_string(call->arguments, "text") }
+	};
+	u32_vec commits = { 0 };
+
+	vec_each (file, &call->inquiry->files)
+		if (!search.folder)
+			add_file(&search,
+				 history_find_path(call->inquiry->history, file->edit.old.path));
+	list_newest_first(&commits, call->inquiry->past);
+	for (size_t i = 0; i < commits.len && call_goes_on(call); i++)
+		search_commit(&search, commits.at[i]);
+	vec_release(&commits);
+	vec_release(&search.files);
+	g_string_free(search.tally.out, TRUE);
+	return BUGBORN_OK;
+}
+
+/* Messages */
+
+static bool changes_path(const struct history *history, commit_no commit, const char *place)
+{
+	const struct history_commit *entry = history_commit(history, commit);
+
+	for (uint32_t i = 0; i < entry->change_count; i++) {
+		const struct change *change = history_change(history, entry->first_change + i);
+
+		if (path_is_in(history_path(history, change->path), place))
+			return true;
+	}
+	return !*place;
+}
+
+/* Takes over `message`. */
+static bool has_words(char *message, char **words)
+{
+	while (*words && strcasestr(message, *words))
+		words++;
+	g_free(message);
+	return !*words;
+}
+
+/* What was masked must not match, but masking is slow: the whole message is tried first. */
+static bool message_has(const struct inquiry *inquiry, commit_no commit, char **words)
+{
+	const struct oid *id = &history_commit(inquiry->history, commit)->id;
+
+	return has_words(git_message(inquiry->repo->git, id), words) &&
+	       has_words(view_message(inquiry, commit), words);
+}
+
+bugborn_status tool_search_messages(struct tool_call *call, bugborn_error *err G_GNUC_UNUSED)
+{
+	const struct history *history = call->inquiry->history;
+	char **words = g_strsplit(argument_string(call->arguments, "words"), " ", -1);
+	u32_vec commits = { 0 };
+
+	list_newest_first(&commits, call->inquiry->past);
+	for (size_t i = 0; i < commits.len && call_goes_on(call); i++) {
+		commit_no commit = commits.at[i];
+
+		call->unreadable += history_commit(history, commit)->gap != GAP_NONE;
+		if (changes_path(history, commit, call->path) &&
+		    message_has(call->inquiry, commit, words)) {
+			view_commit(call->out, call->inquiry, commit);
+			g_string_append_c(call->out, '\n');
+		}
+	}
+	vec_release(&commits);
+	g_strfreev(words);
+	return BUGBORN_OK;
+}
+
+/* Files */
+
+struct file_search {
+	struct tool_call *call;
+	struct tally tally;
+};
+
+static void search_file(const char *path, const struct oid *none G_GNUC_UNUSED,
+			const struct oid *blob, void *payload)
+{
+	struct file_search *search = payload;
+	struct tool_call *call = search->call;
+	struct text *text;
+	GBytes *bytes;
+
+	if (!path_is_in(path, call->path) || !call_goes_on(call))
+		return;
+	if (git_read(&bytes, call->inquiry->repo->git, blob, OBJECT_BLOB, NULL) != BUGBORN_OK) {
+		call->unreadable++;
+		return;
+	}
+	call->bytes_read += g_bytes_get_size(bytes);
+	if (holds(span_of_bytes(bytes), search->tally.text)) {
+		text = text_new(g_bytes_ref(bytes));
+		if (!text_is_binary(text))
+			tally_lines(&search->tally, "", text,
+				    (struct line_range){ 0, text->lines });
+		tally_flush(call->out, &search->tally, path);
+		text_unref(text);
+	}
+	g_bytes_unref(bytes);
+}
+
+bugborn_status tool_grep(struct tool_call *call, bugborn_error *err)
+{
+	struct file_search search = {
+		call, { g_string_new(""), argument_string(call->arguments, "text") }
+	};
+	struct oid nothing = { { 0 } }, root;
+	bugborn_status status = history_tree(&root, call->inquiry->history, call->commit, err);
+
+	if (status == BUGBORN_OK)
+		status = tree_diff(call->inquiry->repo->git, &nothing, &root, search_file, &search,
+				   err);
+	g_string_free(search.tally.out, TRUE);
+	return status;
+}

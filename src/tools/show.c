@@ -1,0 +1,153 @@
+/* The tools that show one thing: a commit, a file or a folder. */
+#include "git/tree.h"
+#include "tools/call.h"
+
+enum {
+	MAX_LISTED_FILES = 20
+};
+
+static bool is_in_fix(const struct inquiry *inquiry, const struct edit *edit)
+{
+	vec_each (file, &inquiry->files)
+		if (g_str_equal(file->edit.old.path, edit->new.path))
+			return true;
+	return false;
+}
+
+static bool is_wanted(const struct tool_call *call, const struct edit *edit)
+{
+	return path_is_in(edit->old.path, call->path) || path_is_in(edit->new.path, call->path);
+}
+
+static bugborn_status read_edits(edit_vec *out, GStringChunk *paths, const struct tool_call *call,
+				 bugborn_error *err)
+{
+	const struct history *history = call->inquiry->history;
+	const struct history_commit *entry = history_commit(history, call->commit);
+	struct oid old = { { 0 } }, new;
+	bugborn_status status = history_tree(&new, history, call->commit, err);
+
+	if (status == BUGBORN_OK && entry->parent_count)
+		status = history_tree(&old, history, history_parent(history, entry, 0), err);
+	if (status == BUGBORN_OK)
+		status = edits_between(out, paths, call->inquiry->repo, &old, &new, err);
+	if (status == BUGBORN_OK)
+		edits_pair_renames(out, call->inquiry->repo);
+	return status;
+}
+
+static void view_header(struct tool_call *call)
+{
+	const struct history *history = call->inquiry->history;
+	const struct history_commit *entry = history_commit(history, call->commit);
+	char *message = view_message(call->inquiry, call->commit);
+	const char *body = strchr(message, '\n');
+
+	view_commit(call->out, call->inquiry, call->commit);
+	g_string_append_printf(call->out, "%s\n\n", body ? body : "");
+	for (uint32_t i = 0; i < entry->parent_count; i++)
+		g_string_append_printf(
+			call->out, "parent %.*s\n", VIEW_HASH,
+			oid_hex(&history_commit(history, history_parent(history, entry, i))->id)
+				.digits);
+	g_free(message);
+}
+
+static void view_file_list(GString *out, const edit_vec *edits)
+{
+	g_string_append_printf(out, "files changed: %zu\n", edits->len);
+	for (size_t i = 0; i < MIN(edits->len, MAX_LISTED_FILES); i++)
+		g_string_append_printf(out, "  %s\n", edits->at[i].new.path);
+	g_string_append(out, edits->len > MAX_LISTED_FILES ? "  [...]\n" : "");
+}
+
+static void view_diffs(struct tool_call *call, edit_vec *edits, bool those_in_fix)
+{
+	vec_each (edit, edits) {
+		bugborn_error cause;
+
+		if (!is_wanted(call, edit) || is_in_fix(call->inquiry, edit) != those_in_fix ||
+		    !call_goes_on(call))
+			continue;
+		g_string_append_c(call->out, '\n');
+		if (edit_read(edit, call->inquiry->repo, &cause) == BUGBORN_OK &&
+		    edit_diff(edit, call->inquiry->repo, &cause) == BUGBORN_OK)
+			view_patch(call->out, edit);
+		else
+			g_string_append_printf(call->out, "file %s [%s]\n", edit->new.path,
+					       cause.message);
+		edit_release(edit);
+	}
+}
+
+/* Against its first parent, with the fix's files first. */
+bugborn_status tool_show_commit(struct tool_call *call, bugborn_error *err)
+{
+	GStringChunk *paths;
+	edit_vec edits = { 0 };
+	bugborn_status status;
+
+	view_header(call);
+	if (history_commit(call->inquiry->history, call->commit)->gap) {
+		g_string_append(call->out,
+				"[history is cut here, so what it changed is unknown]\n");
+		return BUGBORN_OK;
+	}
+	paths = g_string_chunk_new(1024);
+	status = read_edits(&edits, paths, call, err);
+	if (status == BUGBORN_OK) {
+		view_file_list(call->out, &edits);
+		view_diffs(call, &edits, true);
+		view_diffs(call, &edits, false);
+	}
+	edits_release(&edits);
+	g_string_chunk_free(paths);
+	return status;
+}
+
+static bugborn_status list_folder(struct tool_call *call, const struct oid *id, bugborn_error *err)
+{
+	const struct git *git = call->inquiry->repo->git;
+	struct tree_entry entry;
+	GBytes *tree;
+	bugborn_status status = git_read(&tree, git, id, OBJECT_TREE, err);
+
+	if (status != BUGBORN_OK)
+		return status;
+	for (struct span rest = span_of_bytes(tree); tree_next(&entry, &rest, git->oid_width);)
+		g_string_append_printf(call->out, "%.*s%s\n", SPAN_ARGS(entry.name),
+				       entry.kind == ENTRY_TREE ? "/" : "");
+	g_bytes_unref(tree);
+	return BUGBORN_OK;
+}
+
+static bugborn_status list_lines(struct tool_call *call, bugborn_error *err)
+{
+	uint32_t first = MAX(argument_number(call->arguments, "line"), 1);
+	struct version file;
+	bugborn_status status = call_read_file(&file, call, err);
+
+	if (status != BUGBORN_OK)
+		return status;
+	if (first > file.text->lines)
+		g_string_append_printf(call->out, "[the file has %u lines]\n", file.text->lines);
+	for (uint32_t line = first; line <= file.text->lines && call_goes_on(call); line++) {
+		g_string_append_printf(call->out, "%u: ", line);
+		view_line(call->out, text_line(file.text, line - 1));
+	}
+	text_unref(file.text);
+	return BUGBORN_OK;
+}
+
+bugborn_status tool_read_file(struct tool_call *call, bugborn_error *err)
+{
+	struct oid root, folder;
+	bugborn_status status = history_tree(&root, call->inquiry->history, call->commit, err);
+
+	if (status == BUGBORN_OK)
+		status = tree_find(&folder, call->inquiry->repo->git, &root, call->path, ENTRY_TREE,
+				   err);
+	if (status != BUGBORN_OK)
+		return status;
+	return oid_is_zero(&folder) ? list_lines(call, err) : list_folder(call, &folder, err);
+}

@@ -1,0 +1,245 @@
+#include "llm/prompt.h"
+#include "tools/call.h"
+
+enum {
+	MAX_READ_MIB = 512, /* By one call. It bounds the time, and is the same on every machine. */
+	MAX_PAGE = 1000,
+	SHORTEST_HASH = 4,
+	FOOTER_TOKENS = 16,
+};
+
+/* clang-format off */
+#define COMMIT { "commit", PARAM_STRING, "A hash, perhaps with ^; by default the fix's parent." }
+#define FILE_PATH { "path", PARAM_STRING, "The file's path from the repository's root.", true }
+#define PAGE { "page", PARAM_NUMBER, "Which page of a long result, from 1." }
+
+const struct tool history_tools[] = {
+	{ "show_commit", "Show a commit's message and diff.", (const struct param[]){
+		{ "commit", PARAM_STRING, "A hash, perhaps with ^.", true },
+		{ "path", PARAM_STRING, "Show only this file or folder." },
+		PAGE, { NULL } }, tool_show_commit },
+	{ "read_file", "Read a file at a commit from a line on, or list a folder.", (const struct param[]){
+		{ "path", PARAM_STRING, "A file or folder; by default the root." },
+		{ "line", PARAM_NUMBER, "The first line to show, from 1." },
+		COMMIT, PAGE, { NULL } }, tool_read_file },
+	{ "line_history", "List each commit that changed one line, back to the one that wrote it, across renames and moves.", (const struct param[]){
+		FILE_PATH,
+		{ "line", PARAM_NUMBER, "The line's number at that commit, from 1.", true },
+		COMMIT, PAGE, { NULL } }, tool_line_history },
+	{ "function_history", "Show each change to a function, newest first.", (const struct param[]){
+		FILE_PATH,
+		{ "function", PARAM_STRING, "Its name, or the number of a line in it.", true },
+		COMMIT, PAGE, { NULL } }, tool_function_history },
+	{ "search_diffs", "Find the commits that added or removed lines holding a text, in the fix's files unless a path is given.", (const struct param[]){
+		{ "text", PARAM_STRING, "Exact text within one line; no pattern.", true },
+		{ "path", PARAM_STRING, "A file, a folder, or . for all; by default the fix's files." },
+		PAGE, { NULL } }, tool_search_diffs },
+	{ "search_messages", "List the commits whose message has all these words; with only a path, its log.", (const struct param[]){
+		{ "words", PARAM_STRING, "Words between spaces, in any case and order." },
+		{ "path", PARAM_STRING, "Only commits that changed this file or folder." },
+		PAGE, { NULL } }, tool_search_messages },
+	{ "grep", "Find the lines that hold a text in the files of a commit.", (const struct param[]){
+		{ "text", PARAM_STRING, "Exact text within one line; no pattern.", true },
+		{ "path", PARAM_STRING, "Search only this file or folder." },
+		COMMIT, PAGE, { NULL } }, tool_grep },
+	{ NULL },
+};
+/* clang-format on */
+
+const struct tool *tool_named(const char *name)
+{
+	for (const struct tool *tool = history_tools; tool->name; tool++)
+		if (g_str_equal(tool->name, name))
+			return tool;
+	return NULL;
+}
+
+/* Revisions */
+
+/* Among ancestors alone: a later commit must not even make a short hash ambiguous. */
+static commit_no ancestor_with_hash(const struct past *past, struct span digits)
+{
+	commit_no found = NONE;
+	struct oid start;
+
+	if (digits.len < SHORTEST_HASH || !oid_parse(&start, digits))
+		return NONE;
+	for (commit_no commit = 0; commit < past->end; commit++) {
+		const struct oid *id = &history_commit(past->history, commit)->id;
+
+		if (!past_has(past, commit) ||
+		    memcmp(id->bytes, start.bytes, SHORTEST_HASH / 2) != 0 ||
+		    g_ascii_strncasecmp(oid_hex(id).digits, digits.at, digits.len) != 0)
+			continue;
+		if (found != NONE)
+			return NONE;
+		found = commit;
+	}
+	return found;
+}
+
+static commit_no parent_of(const struct history *history, commit_no commit, guint64 index)
+{
+	const struct history_commit *entry = history_commit(history, commit);
+
+	return index < entry->parent_count ? history_parent(history, entry, index) : NONE;
+}
+
+/* Follow suffixes such as "^", "^2" and "~3". */
+static commit_no climb(const struct history *history, commit_no commit, const char *suffixes)
+{
+	while (commit != NONE && *suffixes) {
+		char mark = *suffixes++;
+		size_t digits = strspn(suffixes, "0123456789");
+		guint64 number = digits ? g_ascii_strtoull(suffixes, NULL, 10) : 1;
+
+		suffixes += digits;
+		if (mark == '~')
+			for (; number && commit != NONE; number--)
+				commit = parent_of(history, commit, 0);
+		else
+			commit = mark == '^' ? parent_of(history, commit, number - 1) : NONE;
+	}
+	return commit;
+}
+
+static commit_no first_parent_of_fix(const struct inquiry *inquiry)
+{
+	vec_each (part, &inquiry->parts)
+		if (part->parent != NONE)
+			return part->parent;
+	return NONE;
+}
+
+bugborn_status tools_resolve(commit_no *out, const struct inquiry *inquiry, const char *revision,
+			     bugborn_error *err)
+{
+	struct span digits = { revision, strcspn(revision, "^~") };
+
+	*out = digits.len ? ancestor_with_hash(inquiry->past, digits)
+			  : first_parent_of_fix(inquiry);
+	*out = climb(inquiry->history, *out, revision + digits.len);
+	if (*out != NONE)
+		return BUGBORN_OK;
+	if (!*revision)
+		return error_fail(err, BUGBORN_ENOTFOUND, "no history comes before this fix");
+	error_set(err, "'%.100s' names no commit before the fix", revision);
+	error_hint(err, "give a hash as the tools show it; branches and tags are not known here");
+	return BUGBORN_ENOTFOUND;
+}
+
+/* What tools share */
+
+static bool has_read_its_share(const struct tool_call *call)
+{
+	return call->bytes_read >> 20 >= MAX_READ_MIB;
+}
+
+bool call_goes_on(struct tool_call *call)
+{
+	call->tokens += tokens_in(
+		(struct span){ call->out->str + call->counted, call->out->len - call->counted });
+	call->counted = call->out->len;
+	/* Twice: counted in pieces, a text has a few more tokens than it has whole. */
+	return call->tokens <= 2 * call->wanted && !has_read_its_share(call) &&
+	       !query_is_canceled(call->inquiry->query);
+}
+
+bugborn_status call_read_file(struct version *out, struct tool_call *call, bugborn_error *err)
+{
+	const struct history *history = call->inquiry->history;
+	bugborn_status status;
+
+	*out = (struct version){ call->path };
+	status = history_blob(&out->blob, history, call->commit, call->path, err);
+	if (status == BUGBORN_OK && oid_is_zero(&out->blob)) {
+		error_set(err, "there is no file '%.200s' at %.*s", call->path, VIEW_HASH,
+			  oid_hex(&history_commit(history, call->commit)->id).digits);
+		error_hint(err, "it may have had another name; read_file lists a folder");
+		return BUGBORN_ENOTFOUND;
+	}
+	if (status == BUGBORN_OK)
+		status = repo_text(&out->text, call->inquiry->repo, &out->blob, err);
+	if (status == BUGBORN_OK && text_is_binary(out->text)) {
+		g_clear_pointer(&out->text, text_unref);
+		return error_fail(err, BUGBORN_EINVALID, "'%.200s' is binary", call->path);
+	}
+	return status;
+}
+
+bool path_is_in(const char *path, const char *place)
+{
+	size_t len = strlen(place);
+
+	return !len || (strncmp(path, place, len) == 0 && (!path[len] || path[len] == '/'));
+}
+
+/* Running */
+
+static char *plain_path(const char *given)
+{
+	struct span path = span_trim(span_of(given));
+
+	while (span_skip(&path, "./") || span_skip(&path, "/"))
+		;
+	while (path.len && path.at[path.len - 1] == '/')
+		path.len--;
+	return g_strndup(path.at, span_equal(path, span_of(".")) ? 0 : path.len);
+}
+
+static void view_page(GString *out, const struct tool_call *call, uint32_t page, size_t room)
+{
+	struct span rest = { call->out->str, call->out->len }, shown = { 0 };
+
+	for (uint32_t i = 0; i < page; i++) {
+		shown = tokens_head(rest, room);
+		rest = (struct span){ rest.at + shown.len, rest.len - shown.len };
+	}
+	g_string_append_len(out, shown.at, shown.len);
+	if (!shown.len)
+		g_string_append(out, page > 1 ? "[there is no such page]\n" : "[nothing found]\n");
+	else if (rest.len)
+		g_string_append_printf(out, "%s[more on page %u]\n",
+				       shown.at[shown.len - 1] == '\n' ? "" : "\n", page + 1);
+}
+
+static bugborn_status finish(struct tool_call *call, bugborn_error *err)
+{
+	if (query_is_canceled(call->inquiry->query))
+		return error_fail(err, BUGBORN_ECANCELED, "stopped");
+	if (call->unreadable)
+		g_string_append_printf(call->out, "[%zu objects are missing or cut off]\n",
+				       call->unreadable);
+	if (has_read_its_share(call))
+		g_string_append_printf(call->out, "[stopped after %d MiB: give a narrower path]\n",
+				       MAX_READ_MIB);
+	return BUGBORN_OK;
+}
+
+bugborn_status tool_run(GString *out, const struct tool *tool, struct inquiry *inquiry,
+			const json_t *arguments, size_t room, bugborn_error *err)
+{
+	json_t *checked;
+	bugborn_status status = params_read(&checked, tool->params, arguments, err);
+	struct tool_call call = { inquiry, checked };
+	const char *commit = argument_string(checked, "commit");
+	uint32_t page = CLAMP(argument_number(checked, "page"), 1, MAX_PAGE);
+	char *path;
+
+	if (status != BUGBORN_OK)
+		return status;
+	call.path = path = plain_path(argument_string(checked, "path"));
+	call.out = g_string_new("");
+	call.wanted = page * room;
+	status = tools_resolve(&call.commit, inquiry, commit ? commit : "", err);
+	if (status == BUGBORN_OK)
+		status = tool->run(&call, err);
+	if (status == BUGBORN_OK)
+		status = finish(&call, err);
+	if (status == BUGBORN_OK)
+		view_page(out, &call, page, room - FOOTER_TOKENS);
+	g_string_free(call.out, TRUE);
+	g_free(path);
+	json_decref(checked);
+	return status;
+}

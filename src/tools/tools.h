@@ -1,0 +1,38 @@
+/*
+ * The tools with which a model, ours or an MCP client's, looks into the history before a fix.
+ *
+ * They only read. They see the fix's ancestors and nothing else: no later commit, no branch and no
+ * tag. They answer in plain text, a page at a time, and stop working once the page is full.
+ */
+#ifndef BUGBORN_TOOLS_TOOLS_H
+#define BUGBORN_TOOLS_TOOLS_H
+
+#include "tools/param.h"
+#include "trace/inquiry.h"
+
+struct tool_call;
+
+/* A table ends with a NULL name. */
+struct tool {
+	const char *name;
+	const char *help;
+	const struct param *params;
+	bugborn_status (*run)(struct tool_call *call, bugborn_error *err);
+};
+
+extern const struct tool history_tools[];
+
+const struct tool *tool_named(const char *name);
+
+/*
+ * Append a page of about `room` tokens at most. It is the repository's bytes, in any encoding.
+ * Except for BUGBORN_ECANCELED, a failure is worded for the model, which may try something else.
+ */
+bugborn_status tool_run(GString *out, const struct tool *tool, struct inquiry *inquiry,
+			const json_t *arguments, size_t room, bugborn_error *err);
+
+/* The ancestor of the fix that a hash names, perhaps with ^ or ~N. "" is the fix's parent. */
+bugborn_status tools_resolve(commit_no *out, const struct inquiry *inquiry, const char *revision,
+			     bugborn_error *err);
+
+#endif
