@@ -1,0 +1,221 @@
+/*
+ * Preparation: the model summarises the patch, then gives the root cause and the files that bear on
+ * it. Models skim the middle of a long text, so this is done for three orders of the files, and a
+ * file is kept if it is named for any.
+ */
+#include "base/hash.h"
+#include "llm/schema.h"
+#include "methods/llm4szz/study.h"
+
+enum {
+	SHUFFLES = 3,
+	MAX_FILES = 16, /* Each costs several calls. */
+	PATH_LENGTH = 200,
+	SECOND_TURN_TOKENS = 400, /* The summary, and our words after it. */
+};
+
+struct orders {
+	u32_vec at[SHUFFLES];
+	size_t len;
+};
+
+static void shuffle(u32_vec *items, uint64_t seed)
+{
+	for (size_t i = items->len; i > 1; i--) {
+		size_t other = hash_mix(hash_mix(seed, 1), i) % i;
+		uint32_t held = items->at[i - 1];
+
+		items->at[i - 1] = items->at[other];
+		items->at[other] = held;
+	}
+}
+
+static bool repeats_an_order(const struct orders *orders, const u32_vec *order)
+{
+	for (size_t i = 0; i < orders->len; i++)
+		if (memcmp(orders->at[i].at, order->at, order->len * sizeof(*order->at)) == 0)
+			return true;
+	return false;
+}
+
+/* They all differ, since at temperature 0 the same question gets the same reply. */
+static void draw_orders(struct orders *out, const struct study *study)
+{
+	size_t files = study->inquiry->files.len;
+	size_t wanted = study->variant->filters_files ? MIN(files, SHUFFLES) : 1;
+
+	for (uint64_t seed = 0; out->len < wanted; out->len++) {
+		u32_vec *order = &out->at[out->len];
+
+		for (uint32_t i = 0; i < files; i++)
+			vec_push(order, i);
+		do
+			shuffle(order, seed++);
+		while (repeats_an_order(out, order));
+	}
+}
+
+/* The diffs leave room for the second turn, which has the message. */
+static void add_summary_question(question_vec *questions, struct study *study, const u32_vec *order)
+{
+	struct consultation *consultation = &study->consultation;
+	size_t room = consultation->room;
+	struct prompt prompt = { 0 };
+
+	consultation->room -=
+		SECOND_TURN_TOKENS + MIN(tokens_in(span_of(consultation->message)), room / 4);
+	consult_quote_files(consultation, &prompt, order, consultation->room);
+	prompt_say(&prompt, "This patch fixes a bug. In one or two sentences, summarise what it "
+			    "changes and how the changes relate to each other.");
+	study_add_question(questions, study, "summary", NULL, &prompt,
+			   schema_object("summary", schema_string(PROSE_LENGTH), NULL));
+	consultation->room = room;
+}
+
+static void add_cause_question(question_vec *questions, struct study *study,
+			       const struct llm_question *summary)
+{
+	struct span words = tokens_head(span_of(reply_string(summary->reply, "summary")),
+					SECOND_TURN_TOKENS / 2);
+	json_t *earlier = json_copy(summary->messages);
+	json_t *reply = json_pack("{ss%}", "summary", words.at, words.len);
+	struct prompt prompt = { 0 };
+
+	messages_add_reply(earlier, reply);
+	prompt_quote(&prompt, "message", study->consultation.message);
+	prompt_say(&prompt,
+		   "That is the patch's commit message. In one or two sentences, give the root "
+		   "cause: what was wrong in the code before the patch. Then list the files that "
+		   "held the bug, leaving out tests, documentation and clean-ups.");
+	study_add_question(questions, study, "cause", earlier, &prompt,
+			   schema_object("root_cause", schema_string(PROSE_LENGTH), "files",
+					 schema_array(schema_string(PATH_LENGTH),
+						      MIN(study->inquiry->files.len, MAX_FILES)),
+					 NULL));
+	json_decref(reply);
+	json_decref(earlier);
+}
+
+static bool ends_with_path(const char *path, const char *tail)
+{
+	size_t len = strlen(path), tail_len = strlen(tail);
+
+	return len > tail_len && g_str_has_suffix(path, tail) && path[len - tail_len - 1] == '/';
+}
+
+/* Models drop folders from a path, and put git's "a/" before it. */
+static bool is_called(const char *path, const char *name, bool loosely)
+{
+	if (loosely)
+		return ends_with_path(path, name) || ends_with_path(name, path);
+	return g_str_equal(path, name);
+}
+
+static bool keep_files_called(struct study *study, const char *name, bool loosely)
+{
+	size_t known = study->files.len;
+
+	for (uint32_t i = 0; i < study->inquiry->files.len; i++) {
+		const struct edit *edit = &study->inquiry->files.at[i].edit;
+
+		if (is_called(edit->old.path, name, loosely) ||
+		    is_called(edit->new.path, name, loosely))
+			vec_push(&study->files, i);
+	}
+	return study->files.len > known;
+}
+
+static void keep_named_files(struct study *study, const json_t *names)
+{
+	json_t *name;
+	size_t i;
+
+	json_array_foreach (names, i, name)
+		if (!keep_files_called(study, json_string_value(name), false) &&
+		    !keep_files_called(study, json_string_value(name), true))
+			study->invented++;
+}
+
+/* A file that is new, or only renamed, has no line to blame. */
+static void drop_blameless_files(struct study *study)
+{
+	size_t kept = 0;
+
+	vec_each (index, &study->files) {
+		const struct edit *edit = &study->inquiry->files.at[*index].edit;
+
+		if (edit->old.lines && edit->hunk_count)
+			study->files.at[kept++] = *index;
+	}
+	study->files.len = kept;
+}
+
+static void settle_files(struct study *study)
+{
+	json_t *paths = json_array();
+
+	u32_vec_make_set(&study->files);
+	drop_blameless_files(study);
+	if (!study->files.len) { /* A filter that lets nothing through has told us nothing. */
+		for (uint32_t i = 0; i < study->inquiry->files.len; i++)
+			vec_push(&study->files, i);
+		drop_blameless_files(study);
+	}
+	if (study->files.len > MAX_FILES) {
+		answer_warn(study->inquiry->answer, "limit", NULL,
+			    "only %d of the %zu files that may hold the bug were studied",
+			    MAX_FILES, study->files.len);
+		study->files.len = MAX_FILES;
+	}
+	vec_each (index, &study->files)
+		json_array_append_new(
+			paths,
+			study_string(span_of(study->inquiry->files.at[*index].edit.old.path)));
+	json_object_set_new(study->details, "files", paths);
+}
+
+/* The first that the model gave. */
+static const char *record_prose(struct study *study, const question_vec *questions,
+				const char *name)
+{
+	const char *prose = "";
+
+	vec_each (question, questions)
+		if (!*prose)
+			prose = consult_prose(&study->consultation, question->reply, name);
+	json_object_set_new(study->details, name, json_string(prose));
+	return prose;
+}
+
+bugborn_status study_prepare(struct study *study, bugborn_error *err)
+{
+	question_vec summaries = { 0 }, causes = { 0 };
+	struct orders orders = { 0 };
+	bugborn_status status;
+
+	draw_orders(&orders, study);
+	for (size_t i = 0; i < orders.len; i++) {
+		add_summary_question(&summaries, study, &orders.at[i]);
+		vec_release(&orders.at[i]);
+	}
+	status = study_ask(study, &summaries, err);
+	if (status != BUGBORN_OK)
+		goto done;
+
+	vec_each (summary, &summaries)
+		add_cause_question(&causes, study, summary);
+	status = study_ask(study, &causes, err);
+	if (status != BUGBORN_OK)
+		goto done;
+
+	record_prose(study, &summaries, "summary");
+	study->root_cause = record_prose(study, &causes, "root_cause");
+	vec_each (cause, &causes)
+		if (study->variant->filters_files)
+			keep_named_files(study, json_object_get(cause->reply, "files"));
+	settle_files(study);
+done:
+	questions_release(&summaries);
+	questions_release(&causes);
+	return status;
+}
