@@ -42,6 +42,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 if(cli_sources)
   add_executable(bugborn ${cli_sources})
   target_link_libraries(bugborn PRIVATE core)
+  include(cmake/Manual.cmake)
 endif()
 
 if(BUGBORN_TESTS)

@@ -181,6 +181,20 @@ bool history_newer(const struct history *history, commit_no a, commit_no b)
 	return oid_compare(&first->id, &second->id) < 0;
 }
 
+static int compare_newest_first(const void *a, const void *b, void *history)
+{
+	commit_no first = *(const commit_no *)a, second = *(const commit_no *)b;
+
+	return history_newer(history, second, first) - history_newer(history, first, second);
+}
+
+void history_sort_newest_first(const struct history *history, u32_vec *commits)
+{
+	if (commits->len)
+		qsort_r(commits->at, commits->len, sizeof(commit_no), compare_newest_first,
+			(void *)history);
+}
+
 void history_add_ancestors(uint64_t *bits, const struct history *history, commit_no highest,
 			   commit_no lowest)
 {

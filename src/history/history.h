@@ -120,6 +120,7 @@ bugborn_status history_blob(struct oid *out, const struct history *history, comm
 
 /* A total order in which every commit is newer than its ancestors. */
 bool history_newer(const struct history *history, commit_no a, commit_no b);
+void history_sort_newest_first(const struct history *history, u32_vec *commits);
 
 /* Sets of commits are bit arrays. */
 static inline bool bits_have(const uint64_t *bits, uint32_t index)
