@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/span.h"
+#include "report/forge.h"
 
 struct parser {
 	struct args *args;
@@ -195,4 +196,13 @@ bugborn_status args_open_repo(bugborn_repo **out, const struct args *args, bugbo
 
 	options.no_cache = args_get(args, "no-cache") != NULL;
 	return bugborn_repo_open(out, path ? path : ".", &options, err);
+}
+
+char *args_forge(const struct args *args, const bugborn_repo *repo)
+{
+	const char *given = args_get(args, "commit-url");
+
+	if (!given)
+		return forge_of_repo(repo);
+	return *given ? g_strdup(given) : NULL;
 }

@@ -37,6 +37,9 @@ size_t args_operand_count(const struct args *args);
 /* The repository that FLAG_DIRECTORY and FLAG_NO_CACHE describe. */
 bugborn_status args_open_repo(bugborn_repo **out, const struct args *args, bugborn_error *err);
 
+/* For links in a page: a new string, from FLAG_COMMIT_URL or the repository's remote; or NULL. */
+char *args_forge(const struct args *args, const bugborn_repo *repo);
+
 /* Word a mistake in the arguments, with the hint to ask for help. Returns BUGBORN_EINVALID. */
 bugborn_status args_refuse(const struct args *args, bugborn_error *err, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);

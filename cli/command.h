@@ -33,6 +33,7 @@ typedef VEC(struct flag) flag_vec;
 #define FLAG_DIRECTORY { "directory", 'C', "DIR", "use the repository at DIR, not the current one" }
 #define FLAG_METHOD { "method", 0, "METHOD", "how to choose; --help lists the methods" }
 #define FLAG_TOP { "top", 0, "K", "list at most K candidates (default 5; 0 for all)" }
+#define FLAG_COMMIT_URL { "commit-url", 0, "URL", "in HTML, link each commit to URL and its hash (default: by the remote 'origin')" }
 #define FLAG_NO_CACHE { "no-cache", 0, NULL, "neither read nor write the history cache" }
 /* clang-format on */
 

@@ -5,6 +5,7 @@
 #include "corpus/metrics.h"
 #include "methods.h"
 #include "report/escape.h"
+#include "report/html.h"
 #include "report/json.h"
 #include "report/scores.h"
 #include "trace/inquiry.h"
@@ -67,7 +68,7 @@ static json_t *miss_json(const struct bug_case *bug, const bugborn_answer *answe
 	for (size_t i = 0; answer && i < answer->inducing; i++)
 		json_array_append_new(named,
 				      json_string(bugborn_answer_inducing(answer, i)->commit));
-	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "id", case_id_json(bug), "repo",
+	return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "id", escape_json(bug->id), "repo",
 			 escape_json(bug->repo), "fix",
 			 report_json_strings((const char *const *)bug->fixes), "inducing", named,
 			 "labels", report_json_strings((const char *const *)bug->inducing), "rank",
@@ -177,6 +178,8 @@ static bugborn_status print_scores(const struct evaluation *evaluation, const st
 
 	if (args_is(args, "format", "json"))
 		report_json_line(out, report);
+	else if (args_is(args, "format", "html"))
+		report_scores_html(out, report);
 	else
 		report_scores_text(out, report, console_has_color());
 	status = console_print(out, err);
@@ -250,7 +253,7 @@ done:
 static const struct flag flags[] = {
 	{ "method", 0, "METHOD", "a method to score; repeat it, or list several between commas" },
 	{ "misses", 0, NULL, "also list the cases in which no labelled commit was named" },
-	{ "format", 0, "FORMAT", "what to print", "text json" },
+	{ "format", 0, "FORMAT", "what to print", "text json html" },
 	FLAGS_OF_CASES,
 	{ NULL },
 };

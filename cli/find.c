@@ -6,6 +6,7 @@
 #include "console.h"
 #include "methods.h"
 #include "report/escape.h"
+#include "report/html.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "trace/answer.h"
@@ -68,11 +69,23 @@ static bugborn_status print_json(json_t *object, bugborn_error *err)
 	return status;
 }
 
-static bugborn_status print_answer(const bugborn_answer *answer, const struct args *args,
+static bugborn_status write_page(GString *out, const bugborn_answer *answer, bugborn_repo *repo,
+				 const bugborn_query *query, const struct args *args,
+				 bugborn_error *err)
+{
+	char *forge = args_forge(args, repo);
+	bugborn_status status = report_html(out, answer, repo, query, forge, err);
+
+	g_free(forge);
+	return status;
+}
+
+static bugborn_status print_answer(const bugborn_answer *answer, bugborn_repo *repo,
+				   const bugborn_query *query, const struct args *args,
 				   bugborn_error *err)
 {
 	GString *out;
-	bugborn_status status;
+	bugborn_status status = BUGBORN_OK;
 
 	if (args_is(args, "format", "json"))
 		return print_json(report_json(answer), err);
@@ -84,9 +97,12 @@ static bugborn_status print_answer(const bugborn_answer *answer, const struct ar
 		report_hashes(out, answer);
 	else if (args_is(args, "format", "fixes"))
 		report_trailers(out, answer);
+	else if (args_is(args, "format", "html"))
+		status = write_page(out, answer, repo, query, args, err);
 	else if (answer->drawing)
 		escape_lines(out, answer->drawing);
-	status = console_print(out, err);
+	if (status == BUGBORN_OK)
+		status = console_print(out, err);
 	for (size_t i = 0; status == BUGBORN_OK && i < answer->warnings.len; i++)
 		console_warning(&answer->warnings.at[i]);
 	g_string_free(out, TRUE);
@@ -109,7 +125,7 @@ static int run(const struct args *args, bugborn_error *err)
 				err) != BUGBORN_OK ||
 	    args_open_repo(&repo, args, err) != BUGBORN_OK ||
 	    bugborn_find(&answer, repo, method, &query, err) != BUGBORN_OK ||
-	    print_answer(answer, args, err) != BUGBORN_OK)
+	    print_answer(answer, repo, &query, args, err) != BUGBORN_OK)
 		goto done;
 	exit_status = answer->inducing ? EXIT_ANSWER : EXIT_NO_ANSWER;
 done:
@@ -135,7 +151,8 @@ static const struct flag flags[] = {
 	{ "vulnerability", 0, NULL, "rank as security teams label: favour the flaw's origin" },
 	{ "exclude", 0, "COMMIT", "never name this commit; may be repeated" },
 	FLAG_TOP,
-	{ "format", 0, "FORMAT", "what to print", "text json hash fixes dot" },
+	{ "format", 0, "FORMAT", "what to print", "text json hash fixes html dot" },
+	FLAG_COMMIT_URL,
 	{ "staged", 0, NULL, "the fix is what is staged for the next commit" },
 	{ "patch", 0, "FILE", "the fix is this diff against HEAD; - is standard input" },
 	{ "message", 'm', "TEXT", "the message of a fix that is not yet committed" },
@@ -149,6 +166,8 @@ static const struct example examples[] = {
 	  "Write the Fixes: trailer before committing." },
 	{ "bugborn find -C ~/src/project --vulnerability --format json 4be91c0 77ab01e",
 	  "One answer, as JSON, for a security fix in two parts." },
+	{ "bugborn find --format html 4be91c0 >report.html",
+	  "Make a page to read, or to pass on." },
 	{ "git show $(bugborn find --format hash 4be91c0)", "Read the commit that is named." },
 	{ NULL },
 };
@@ -163,7 +182,7 @@ const struct command find_command = {
 		"are parts or copies of one fix, and give one answer. A merge is read against its "
 		"first parent.\n\n"
 		"The formats 'hash' and 'fixes' print only the verdict, as full hashes or as Fixes: "
-		"trailers. 'dot' prints the graph that a graph method saw, for Graphviz.\n\n"
+		"trailers. 'html' is a page with the diffs and the lines' history. 'dot' prints the graph that a graph method saw, for Graphviz.\n\n"
 		"The exit status is 0 if a commit is named, 1 if none can be, and 2 after an error.",
 	.flags = flags,
 	.examples = examples,

@@ -113,13 +113,6 @@ static bugborn_status mine_commit(const struct miner *miner, commit_no fix, bugb
 	return status;
 }
 
-static int compare_newest_first(const void *a, const void *b, void *history)
-{
-	commit_no first = *(const commit_no *)a, second = *(const commit_no *)b;
-
-	return history_newer(history, second, first) - history_newer(history, first, second);
-}
-
 /* A merge repeats what its commits declare, and a root or an empty commit fixes nothing. */
 static u32_vec list_fixes(const struct past *past)
 {
@@ -131,9 +124,7 @@ static u32_vec list_fixes(const struct past *past)
 		if (past_has(past, number) && commit->parent_count == 1 && commit->change_count)
 			vec_push(&fixes, number);
 	}
-	if (fixes.len)
-		qsort_r(fixes.at, fixes.len, sizeof(*fixes.at), compare_newest_first,
-			past->history);
+	history_sort_newest_first(past->history, &fixes);
 	return fixes;
 }
 

@@ -1,4 +1,4 @@
-/* What `bugborn eval` found, for people. Both forms are drawn from its JSON report. */
+/* What `bugborn eval` found, for people. The text and the page are drawn from its JSON report. */
 #ifndef BUGBORN_REPORT_SCORES_H
 #define BUGBORN_REPORT_SCORES_H
 
@@ -21,6 +21,5 @@ const json_t *score_group(const json_t *method, const char *group);
 double score_part(const json_t *group, const char *figure, const char *part);
 
 void report_scores_text(GString *out, const json_t *report, bool color);
-void report_scores_html(GString *out, const json_t *report);
 
 #endif

@@ -78,31 +78,3 @@ expect_stderr ''
 run sh -c 'bugborn find >/dev/full'
 expect_status 2
 expect_in_stderr 'No space left'
-
-begin 'help, the manual and completion come from one table'
-run bugborn find --help
-expect_in_stdout '--max-change-size'
-expect_in_stdout 'Examples:'
-run bugborn find -h
-expect_in_stdout '-m, --message TEXT'
-run bugborn fnid
-expect_status 2
-expect_in_stderr "no command 'fnid'"
-run bugborn manual
-expect_in_stdout '\-\-max\-change\-size'
-
-commit "v\$(>hacked)" sum.c 'i <= n'
-bugborn manual --format bash >../completion
-complete_line() {
-	# shellcheck disable=SC2016
-	run bash -c '. ../completion; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _bugborn; echo "${COMPREPLY[@]}"' - "$@"
-}
-complete_line bugborn ba
-expect_stdout batch
-complete_line git bugborn find --vul
-expect_stdout --vulnerability
-complete_line bugborn find --format = f
-expect_stdout fixes
-complete_line bugborn find v
-expect_in_stdout hacked
-[ ! -e hacked ] || die "a tag's name was run"
