@@ -72,6 +72,7 @@ extern const struct command check_command;
 extern const struct command mine_command;
 extern const struct command eval_command;
 extern const struct command train_command;
+extern const struct command mcp_command;
 extern const struct command manual_command;
 
 #endif
