@@ -21,6 +21,12 @@ bool console_has_color(void)
 	       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+static bugborn_status note_closed_pipe(bugborn_error *err)
+{
+	caught = SIGPIPE;
+	return error_fail(err, BUGBORN_ECANCELED, "%s", "");
+}
+
 bugborn_status console_write(int fd, const char *name, const GString *text, bugborn_error *err)
 {
 	for (size_t done = 0; done < text->len;) {
@@ -31,7 +37,7 @@ bugborn_status console_write(int fd, const char *name, const GString *text, bugb
 		else if (errno == EAGAIN)
 			poll(&(struct pollfd){ fd, POLLOUT }, 1, -1);
 		else if (errno == EPIPE)
-			return error_fail(err, BUGBORN_ECANCELED, "%s", "");
+			return note_closed_pipe(err);
 		else if (errno != EINTR)
 			return error_fail(err, BUGBORN_EIO, "cannot write to %s: %s", name,
 					  g_strerror(errno));

@@ -100,7 +100,9 @@ int main(int argc, char **argv)
 	exit_status = dispatch(argv + (argc > 0), &err);
 	if (exit_status == EXIT_TROUBLE && err.message[0])
 		console_error(&err);
-	if (console_signal())
+	if (console_signal()) {
+		signal(console_signal(), SIG_DFL);
 		raise(console_signal());
+	}
 	return exit_status;
 }

@@ -86,8 +86,10 @@ static struct span ahead(const struct scan *scan, const char *at)
 
 static const char *read_quoted(struct span *subject, const struct scan *scan, const char *at)
 {
+	struct span near = ahead(scan, at);
+
 	for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
-		struct span rest = ahead(scan, at);
+		struct span rest = near;
 		size_t len = strlen(quotes[i].close);
 
 		if (!span_skip(&rest, quotes[i].open))

@@ -1,7 +1,8 @@
 #include "trace/declaration.h"
 
-/* Words of a sentence that are weighed on either side of a citation. */
+/* How much is weighed on either side of a citation. */
 #define MAX_WORDS 16
+#define MAX_BYTES 400
 
 /* How far a fault may stand from its verb: "a LEAK of the buffer that was INTRODUCED in". */
 #define NEAR 6
@@ -272,18 +273,21 @@ void declarations_read(declaration_vec *out, const char *message)
 {
 	struct span text = span_of(message);
 	struct citation citation;
+	bool in_fix = message_sounds_like_fix(message);
 	enum how last = HOW_NONE;
 
-	for (size_t offset = 0, end = 0; citation_next(&citation, text, &offset); end = offset) {
-		struct span before = { message, (size_t)(citation.whole.at - message) };
-		struct span gap = { message + end, before.len - end };
-		struct span after = { message + offset, text.len - offset };
+	for (size_t offset = 0, end = 0;
+	     out->len < MAX_DECLARATIONS && citation_next(&citation, text, &offset); end = offset) {
+		size_t start = (size_t)(citation.whole.at - message), near = MIN(start, MAX_BYTES);
+		struct span before = { citation.whole.at - near, near };
+		struct span gap = { message + end, start - end };
+		struct span after = { message + offset, MIN(text.len - offset, MAX_BYTES) };
 		enum how how = last;
 
 		if (follows_tag(gap))
 			how = HOW_FIXES;
 		else if (!last || !continues_list(gap))
-			how = read_prose(before, after, message_sounds_like_fix(message));
+			how = read_prose(before, after, in_fix);
 
 		/* "Fixes: #123" names the bug's report, and a revert's title repeats its body. */
 		if (citation.ticket.len)

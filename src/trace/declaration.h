@@ -27,6 +27,9 @@ struct declaration {
 
 typedef VEC(struct declaration) declaration_vec;
 
+/* No more are read. A fix to a whole series names a few dozen commits. */
+#define MAX_DECLARATIONS 500
+
 void declarations_read(declaration_vec *out, const char *message);
 
 /* As answers and case files spell it. */

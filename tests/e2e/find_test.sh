@@ -74,6 +74,7 @@ begin 'a closed pipe is silent, and a full disk is not'
 commit bug sum.c 'i <= n'
 commit fix sum.c 'i < n'
 run python3 -c 'import os; r, w = os.pipe(); os.close(r); os.dup2(w, 1); os.execvp("bugborn", ["bugborn", "find"])'
+expect_status 141
 expect_stderr ''
 run sh -c 'bugborn find >/dev/full'
 expect_status 2

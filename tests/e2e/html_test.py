@@ -12,17 +12,21 @@ from pathlib import Path
 
 HOSTILE = "</title></style></code>\"'><img src=x onerror=alert(1)><script>alert(2)</script>&lt;%s"
 PATH = '"><img src=x onerror=alert(3)>.c'
-TAG = "v1.0\"><img/src=x/onerror=alert(4)>"
+TAG = 'v1.0"><img/src=x/onerror=alert(4)>'
 SCRATCH = tempfile.TemporaryDirectory()
 HOME = Path(SCRATCH.name)
 PAGES = {}
 
 
 def run(*command, **options):
-    who = {f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+    who = {
+        f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")
+    }
     kept = {key: value for key, value in os.environ.items() if not key.startswith(("GIT_", "XDG_"))}
     env = kept | who | {"HOME": str(HOME), "GIT_CONFIG_NOSYSTEM": "1"}
-    return subprocess.run(command, cwd=HOME, env=env, check=True, stdout=subprocess.PIPE, **options).stdout
+    return subprocess.run(
+        command, cwd=HOME, env=env, check=True, stdout=subprocess.PIPE, **options
+    ).stdout
 
 
 def commit(condition, message):
@@ -43,7 +47,9 @@ def setUpModule():
     run("git", "tag", "v1.1")
     case = json.dumps({"id": HOSTILE, "fix": fix, "inducing": first}).encode()
     PAGES["find"] = run("bugborn", "find", "--method=v", "--format=html").decode()
-    PAGES["eval"] = run("bugborn", "eval", "-", "--method=r,v", "--misses", "--format=html", input=case).decode()
+    PAGES["eval"] = run(
+        "bugborn", "eval", "-", "--method=r,v", "--misses", "--format=html", input=case
+    ).decode()
 
 
 def tearDownModule():
@@ -71,11 +77,17 @@ class MarkupTest(unittest.TestCase):
                 markup = Markup(page)
                 self.assertIn(HOSTILE, markup.text)
                 self.assertFalse(markup.tags & {"img", "script", "link", "iframe"})
-                self.assertFalse([key for key, _ in markup.attributes if key.startswith(("on", "src"))])
+                self.assertFalse(
+                    [key for key, _ in markup.attributes if key.startswith(("on", "src"))]
+                )
                 self.assertNotIn("\x1b", page)
 
     def test_links_lead_to_the_forge_without_its_password(self):
-        links = [value for key, value in Markup(PAGES["find"]).attributes if key == "href" and value[0] != "#"]
+        links = [
+            value
+            for key, value in Markup(PAGES["find"]).attributes
+            if key == "href" and value[0] != "#"
+        ]
         self.assertEqual({link[:-40] for link in links}, {"https://example.org/o/r/commit/"})
 
     def test_find_shows_the_diffs_and_the_timeline(self):
@@ -111,7 +123,10 @@ class Browser:
         return reply
 
     def call(self, method, **params):
-        self.process.stdin.write(json.dumps({"id": 1, "method": method, "params": params} | self.session).encode() + b"\0")
+        self.process.stdin.write(
+            json.dumps({"id": 1, "method": method, "params": params} | self.session).encode()
+            + b"\0"
+        )
         self.process.stdin.flush()
         while "id" not in (reply := self.receive()):
             pass
@@ -126,10 +141,14 @@ class Browser:
             self.receive()
 
     def value(self, expression):
-        return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"]["value"]
+        return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"][
+            "value"
+        ]
 
     def press(self, key, code, **more):
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code, **more)
+        self.call(
+            "Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code, **more
+        )
 
     def close(self):
         self.session = {}
@@ -145,19 +164,34 @@ class BrowserTest(unittest.TestCase):
         cls.addClassCleanup(cls.browser.close)
 
     def test_pages_are_inert_and_fit_a_phone(self):
-        self.browser.call("Emulation.setDeviceMetricsOverride", width=360, height=700, deviceScaleFactor=1, mobile=False)
+        self.browser.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=360,
+            height=700,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
         for name in PAGES:
             with self.subTest(name):
                 self.browser.open(name)
-                self.assertEqual(self.browser.value("document.querySelectorAll('img, script').length"), 0)
+                self.assertEqual(
+                    self.browser.value("document.querySelectorAll('img, script').length"), 0
+                )
                 self.assertIn(HOSTILE, self.browser.value("document.body.textContent"))
-                self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), 360)
+                self.assertLessEqual(
+                    self.browser.value("document.documentElement.scrollWidth"), 360
+                )
 
     def test_light_and_dark(self):
         self.browser.open("find")
         for scheme, paper in ("light", "rgb(255, 255, 255)"), ("dark", "rgb(18, 21, 26)"):
-            self.browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
-            self.assertEqual(self.browser.value("getComputedStyle(document.body).backgroundColor"), paper)
+            self.browser.call(
+                "Emulation.setEmulatedMedia",
+                features=[{"name": "prefers-color-scheme", "value": scheme}],
+            )
+            self.assertEqual(
+                self.browser.value("getComputedStyle(document.body).backgroundColor"), paper
+            )
 
     def test_the_keyboard_opens_a_hunk(self):
         self.browser.open("find")

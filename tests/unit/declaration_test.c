@@ -69,6 +69,19 @@ TEST(mentions_declare_nothing)
 		assert_declares(bodies[i], "");
 }
 
+TEST(a_flood_is_cut_short)
+{
+	GString *message = g_string_new("");
+	declaration_vec declarations = { 0 };
+
+	for (size_t i = 0; i < 2 * MAX_DECLARATIONS; i++)
+		g_string_append(message, "broken by 9d27f3a ");
+	declarations_read(&declarations, message->str);
+	assert_int_equal(declarations.len, MAX_DECLARATIONS);
+	vec_release(&declarations);
+	g_string_free(message, TRUE);
+}
+
 TEST(fixes_are_told_from_chores)
 {
 	assert_true(message_sounds_like_fix("BUG/MINOR: ring.c: stop at the end"));
@@ -82,6 +95,7 @@ int main(void)
 		cmocka_unit_test(tags_and_reverts_declare),
 		cmocka_unit_test(blaming_prose_declares),
 		cmocka_unit_test(mentions_declare_nothing),
+		cmocka_unit_test(a_flood_is_cut_short),
 		cmocka_unit_test(fixes_are_told_from_chores),
 	};
 
