@@ -1,0 +1,364 @@
+/* bugborn affected: the releases and branches that carry a bug. */
+#include "report/affected.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "console.h"
+#include "history/repo.h"
+#include "methods.h"
+#include "report/cve.h"
+#include "report/json.h"
+#include "report/osv.h"
+#include "report/text.h"
+#include "versions/affected.h"
+#include "versions/remote.h"
+
+struct request {
+	const struct args *args;
+	bugborn_query query;
+	bugborn_affected_options options;
+	bugborn_method *method; /* NULL if the introducing commits are given. */
+	bugborn_repo *repo;
+};
+
+/* Records */
+
+/* SOURCE_DATE_EPOCH is the usual way to ask for output that can be reproduced. */
+static int64_t now(void)
+{
+	const char *fixed = g_getenv("SOURCE_DATE_EPOCH");
+	gint64 time;
+
+	if (fixed && g_ascii_string_to_signed(fixed, 10, 0, G_MAXINT64, &time, NULL))
+		return time;
+	return g_get_real_time() / G_USEC_PER_SEC;
+}
+
+/* A record must name a repository, so one without a remote is named by its folder. */
+static char *record_url(const struct request *request)
+{
+	const char *given = args_get(request->args, "url");
+	char *url = given ? remote_public_url(given) : remote_of_repo(request->repo), *folder;
+
+	if (url)
+		return url;
+	console_warning(&(bugborn_warning){
+		"no-remote", "no remote has a public address, so the record names a folder",
+		"give the repository's address with --url" });
+	folder = g_canonicalize_filename(request->repo->git->path, NULL);
+	url = g_filename_to_uri(folder, NULL, NULL);
+	g_free(folder);
+	return url;
+}
+
+/* Indented, and with no more digits than the numbers of a record that was read need. */
+static void append_record(GString *out, const json_t *record)
+{
+	const size_t flags = JSON_INDENT(2) | JSON_ENSURE_ASCII;
+	char *text = json_dumps(record, flags | JSON_REAL_PRECISION(15));
+	json_t *reread = json_loads(text, JSON_ALLOW_NUL, NULL);
+
+	if (!json_equal(record, reread)) {
+		free(text);
+		text = json_dumps(record, flags);
+	}
+	g_string_append_printf(out, "%s\n", text);
+	json_decref(reread);
+	free(text);
+}
+
+/* A record has no room for doubt, so that goes to standard error. */
+static void tell_doubts(const bugborn_affected *affected)
+{
+	const bugborn_candidate *bug;
+
+	for (size_t i = 0; (bug = bugborn_answer_inducing(affected->answer, i)); i++)
+		if (bug->probability >= 0)
+			console_say("introduced by %.*s (%d%%): %s", SHORT_HASH, bug->commit,
+				    report_percent(bug->probability), bug->subject);
+	vec_each (echo, &affected->echoes)
+		if (echo->is_doubtful)
+			console_say("%.*s is counted as a %s of the %s, but the match is doubtful",
+				    SHORT_HASH, echo->commit.commit,
+				    echo->reverts ? "revert" : "copy",
+				    echo->of_fix ? "fix" : "bug");
+}
+
+static void tell_warnings(const bugborn_affected *affected)
+{
+	vec_each (warning, &affected->answer->warnings)
+		console_warning(warning);
+}
+
+/* One bug */
+
+static void write_record(GString *out, const bugborn_affected *affected,
+			 const struct request *request)
+{
+	char *url = record_url(request);
+	json_t *record = args_is(request->args, "format", "osv")
+				 ? osv_record(affected, args_get(request->args, "id"), url, now())
+				 : cve_affected(affected, url);
+
+	append_record(out, record);
+	tell_doubts(affected);
+	json_decref(record);
+	g_free(url);
+}
+
+static void write_json(GString *out, json_t *object)
+{
+	report_json_line(out, object);
+	json_decref(object);
+}
+
+static int assess_fix(const struct request *request, bugborn_error *err)
+{
+	const struct args *args = request->args;
+	bugborn_affected *affected;
+	int exit_status = EXIT_TROUBLE;
+	GString *out;
+
+	if (bugborn_affected_find(&affected, request->repo, request->method, &request->query,
+				  &request->options, err) != BUGBORN_OK)
+		return exit_status;
+	out = g_string_new("");
+	if (args_is(args, "format", "text"))
+		report_affected_text(out, affected, args_get(args, "verbose"), console_has_color());
+	else if (args_is(args, "format", "json"))
+		write_json(out, report_affected_json(affected));
+	else
+		write_record(out, affected, request);
+	if (console_print(out, err) == BUGBORN_OK) {
+		exit_status = affected->answer->inducing ? EXIT_ANSWER : EXIT_NO_ANSWER;
+		if (!args_is(args, "format", "json"))
+			tell_warnings(affected);
+	}
+	g_string_free(out, TRUE);
+	bugborn_affected_free(affected);
+	return exit_status;
+}
+
+/* An existing record */
+
+static bugborn_status read_record(json_t **out, const char *path, bugborn_error *err)
+{
+	FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+	bugborn_status status = BUGBORN_OK;
+	json_error_t fault = { 0 };
+
+	*out = file ? json_loadf(file, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault) : NULL;
+	if (!file || ferror(file)) {
+		status = error_fail(err, BUGBORN_EIO, "cannot read the record '%s': %s", path,
+				    g_strerror(errno));
+	} else if (!*out) {
+		status = error_fail(err, BUGBORN_EINVALID, "line %d of '%s' is not JSON: %s",
+				    fault.line, path, fault.text);
+		error_hint(err, "give one OSV record as JSON; convert YAML first");
+	}
+	if (file && file != stdin)
+		fclose(file);
+	return status;
+}
+
+/* A record is untrusted: its fixes are taken as hashes, never as revisions such as "HEAD". */
+static bugborn_status assess_range(bugborn_affected **out, const char *const *fixes, void *payload,
+				   bugborn_error *err)
+{
+	const struct request *request = payload;
+	GPtrArray *known = g_ptr_array_new_with_free_func(g_free);
+	bugborn_query query = request->query;
+	bugborn_status status = BUGBORN_OK;
+	struct oid id;
+
+	for (; *fixes; fixes++) {
+		if (git_resolve_hash(&id, request->repo->git, *fixes, NULL) == BUGBORN_OK)
+			g_ptr_array_add(known, g_strdup(oid_hex(&id).digits));
+		else
+			console_say("passing over the fix '%.64s', which is not in this repository",
+				    *fixes);
+	}
+	g_ptr_array_add(known, NULL);
+	query.fixes = (const char *const *)known->pdata;
+	query.vulnerability = true;
+	*out = NULL;
+	if (query.fixes[0])
+		status = bugborn_affected_find(out, request->repo, request->method, &query,
+					       &request->options, err);
+	if (*out) {
+		tell_doubts(*out);
+		tell_warnings(*out);
+	}
+	g_ptr_array_unref(known);
+	return status;
+}
+
+static bugborn_status check_tally(const struct osv_tally *tally, const char *path,
+				  bugborn_error *err)
+{
+	if (!tally->open) {
+		error_set(err, "'%s' has no GIT range with 'introduced: 0' and a 'fixed' event",
+			  path);
+		error_hint(err, "for a new record, run 'bugborn affected --format osv FIX'");
+		return BUGBORN_EINVALID;
+	}
+	if (!tally->assessed) {
+		error_set(err, "none of the fixes in '%s' is in this repository", path);
+		error_hint(err,
+			   "name a clone of the record's repository with -C, or fetch its commits");
+		return BUGBORN_ENOTFOUND;
+	}
+	return BUGBORN_OK;
+}
+
+static int narrow_record(struct request *request, const char *path, bugborn_error *err)
+{
+	GString *out = g_string_new("");
+	int exit_status = EXIT_TROUBLE;
+	struct osv_tally tally;
+	json_t *record;
+
+	if (read_record(&record, path, err) != BUGBORN_OK ||
+	    osv_narrow(&tally, record, now(), assess_range, request, err) != BUGBORN_OK ||
+	    check_tally(&tally, path, err) != BUGBORN_OK)
+		goto done;
+	append_record(out, record);
+	if (console_print(out, err) == BUGBORN_OK)
+		exit_status = tally.narrowed ? EXIT_ANSWER : EXIT_NO_ANSWER;
+done:
+	json_decref(record);
+	g_string_free(out, TRUE);
+	return exit_status;
+}
+
+/* The command */
+
+static bugborn_status check_args(const struct args *args, bugborn_error *err)
+{
+	const char *url = args_get(args, "url"), *id = args_get(args, "id");
+	char *public = url ? remote_public_url(url) : NULL;
+	bool is_bad_url = url && !public, narrows = args_get(args, "osv");
+	bool is_osv = args_is(args, "format", "osv");
+
+	g_free(public);
+	if ((args_operand_count(args) > 0) + (args_get(args, "staged") != NULL) + narrows > 1)
+		return args_refuse(args, err,
+				   "give the fix in one way: commits, --staged or --osv");
+	if (narrows && args_get(args, "format") && !is_osv)
+		return args_refuse(args, err, "--osv writes an OSV record, and no other format");
+	if (id && (narrows || !is_osv || !*id))
+		return args_refuse(args, err,
+				   "--id names a new record: give a name, and --format osv");
+	if (url && (narrows || !(is_osv || args_is(args, "format", "cve"))))
+		return args_refuse(args, err,
+				   "--url is for a new record: give --format osv or cve");
+	if (is_bad_url) /* It is not quoted, since it may hold a password. */
+		return args_refuse(args, err,
+				   "--url is no address such as https://host/owner/name");
+	if (args_get(args, "introduced") &&
+	    (args_get(args, "method") || args_get(args, "exclude") || args->settings->pdata[0]))
+		return args_refuse(args, err, "with --introduced no method chooses the commit");
+	return BUGBORN_OK;
+}
+
+static int run(const struct args *args, bugborn_error *err)
+{
+	const char *path = args_get(args, "directory"), *record = args_get(args, "osv");
+	const char **exclude = args_get_all(args, "exclude");
+	const char **introduced = args_get_all(args, "introduced");
+	const char **tags = args_get_all(args, "tags");
+	bugborn_repo_options options = BUGBORN_REPO_OPTIONS_INIT;
+	struct request request = { args, BUGBORN_QUERY_INIT, BUGBORN_AFFECTED_OPTIONS_INIT };
+	int exit_status = EXIT_TROUBLE;
+
+	options.no_cache = args_get(args, "no-cache") != NULL;
+	request.query.fixes = args_operand_count(args) ? args_operands(args) : NULL;
+	request.query.staged = args_get(args, "staged") != NULL;
+	request.query.vulnerability = args_get(args, "vulnerability") != NULL;
+	request.query.exclude = exclude;
+	request.options.introduced = introduced;
+	request.options.tags = tags;
+	if (check_args(args, err) != BUGBORN_OK ||
+	    args_get_count(&request.query.top, args, "top", 0, G_MAXINT, err) != BUGBORN_OK ||
+	    (!introduced[0] &&
+	     methods_open_chosen(&request.method, args, NULL, err) != BUGBORN_OK) ||
+	    bugborn_repo_open(&request.repo, path ? path : ".", &options, err) != BUGBORN_OK)
+		goto done;
+	exit_status = record ? narrow_record(&request, record, err) : assess_fix(&request, err);
+done:
+	bugborn_repo_free(request.repo);
+	bugborn_method_free(request.method);
+	g_free(tags);
+	g_free(introduced);
+	g_free(exclude);
+	return exit_status;
+}
+
+static void failed(const struct args *args, const bugborn_error *err)
+{
+	const char *method = args_get(args, "introduced") ? METHOD_GIVEN : methods_chosen(args);
+	GString *out;
+	json_t *failure;
+
+	if (!args_is(args, "format", "json"))
+		return;
+	out = g_string_new("");
+	failure = report_json_failure(method, args_operands(args), BUGBORN_EINVALID, err);
+	report_affected_nothing(failure);
+	write_json(out, failure);
+	console_print(out, NULL);
+	g_string_free(out, TRUE);
+}
+
+static const struct flag flags[] = {
+	FLAG_DIRECTORY,
+	{ "introduced", 0, "COMMIT", "the bug came with this commit; may be repeated" },
+	FLAG_METHOD,
+	{ "vulnerability", 0, NULL, "rank as security teams label: favour the flaw's origin" },
+	{ "exclude", 0, "COMMIT", "never name this commit; may be repeated" },
+	FLAG_TOP,
+	{ "tags", 0, "GLOB", "judge only the tags that match; may be repeated" },
+	{ "format", 0, "FORMAT", "what to print", "text json osv cve" },
+	{ "verbose", 'v', NULL, "in text, also give every tag and branch its reason" },
+	{ "id", 0, "ID", "the id of an OSV record (default: a local one)" },
+	{ "url", 0, "URL", "the repository's address in a record (default: its remote's)" },
+	{ "osv", 0, "FILE", "print this OSV record, narrowed; - is standard input" },
+	{ "staged", 0, NULL, "the fix is what is staged for the next commit" },
+	FLAG_NO_CACHE,
+	{ NULL },
+};
+
+static const struct example examples[] = {
+	{ "bugborn affected --vulnerability --tags 'v*' 4be91c0",
+	  "Which releases are vulnerable, and which branches need a backport?" },
+	{ "bugborn affected --introduced 9d27f3a --format osv --id CVE-2099-1 4be91c0",
+	  "Write an OSV record, when the introducing commit is known." },
+	{ "bugborn affected --osv CVE-2099-1.json > narrowed.json",
+	  "Narrow a record that calls all history affected." },
+	{ NULL },
+};
+
+const struct command affected_command = {
+	.name = "affected",
+	.summary = "list the releases and branches that carry the bug which a commit fixes",
+	.operands = "[FIX...]",
+	.description =
+		"A tag or branch is affected if it has a commit that introduced the bug, and lacks "
+		"some part of FIX, which is HEAD by default. Backports and reverts of both count. "
+		"They are found by the notes in their messages, by patch id, and by what they do to "
+		"the code; a loose match is marked as doubtful.\n\n"
+		"The introducing commit is chosen as by 'bugborn find', unless --introduced names "
+		"it. For each likely runner-up, the output says which tags would change.\n\n"
+		"The format 'osv' is a whole OSV record, and 'cve' the 'affected' part of a CVE "
+		"record. --osv reads a record whose range starts at 'introduced: 0', takes the fix "
+		"from it, and prints it narrowed; the file is not changed.\n\n"
+		"The exit status is 0 if the introducing commit is known, even if no tag is "
+		"affected; 1 if none can be named; and 2 after an error.",
+	.flags = flags,
+	.examples = examples,
+	.offer_settings = methods_offer_settings,
+	.run = run,
+	.failed = failed,
+};

@@ -1,0 +1,134 @@
+#include "report/affected.h"
+
+#include "report/escape.h"
+#include "report/json.h"
+#include "report/text.h"
+#include "versions/affected.h"
+
+static json_t *verdicts_json(const verdict_vec *verdicts)
+{
+	json_t *array = json_array();
+
+	vec_each (verdict, verdicts) {
+		const bugborn_verdict *public = &verdict->public;
+
+		json_array_append_new(array, json_pack("{s:o, s:s, s:b, s:b, s:s, s:s?, s:s?, s:s}",
+						       "name", escape_json(public->name), "commit",
+						       public->commit, "affected", public->affected,
+						       "doubtful", public->doubtful, "reason",
+						       public->reason, "cause", verdict->cause,
+						       "how", verdict->how, "text", public->text));
+	}
+	return array;
+}
+
+static json_t *affected_names(const verdict_vec *verdicts)
+{
+	json_t *names = json_array();
+
+	vec_each (verdict, verdicts)
+		if (verdict->public.affected)
+			json_array_append_new(names, escape_json(verdict->public.name));
+	return names;
+}
+
+json_t *report_affected_tags(const bugborn_affected *affected)
+{
+	return affected_names(&affected->tags);
+}
+
+static json_t *ranges_json(const bugborn_affected *affected)
+{
+	json_t *array = json_array();
+
+	vec_each (range, &affected->ranges)
+		json_array_append_new(
+			array,
+			json_pack("{s:o, s:o, s:o}", "first",
+				  escape_json(range->first->public.name), "last",
+				  escape_json(range->last->public.name), "fixed",
+				  escape_json(range->fixed ? range->fixed->public.name : NULL)));
+	return array;
+}
+
+static json_t *echoes_json(const bugborn_affected *affected, bool reverts)
+{
+	json_t *array = json_array();
+	char date[DATE_SIZE];
+
+	vec_each (echo, &affected->echoes)
+		if (echo->reverts == reverts)
+			json_array_append_new(array,
+					      json_pack("{s:s, s:o, s:s, s:s, s:s?, s:s, s:b}",
+							"commit", echo->commit.commit, "subject",
+							escape_json(echo->commit.subject), "date",
+							report_instant(date, echo->commit.time),
+							"of", echo->of_fix ? "fix" : "bug",
+							"original", echo->original, "how",
+							echo->how, "doubtful", echo->is_doubtful));
+	return array;
+}
+
+static json_t *tag_names(const bugborn_affected *affected, const u32_vec *indexes)
+{
+	json_t *names = json_array();
+
+	vec_each (index, indexes)
+		json_array_append_new(names, escape_json(affected->tags.at[*index].public.name));
+	return names;
+}
+
+static json_t *scenarios_json(const bugborn_affected *affected)
+{
+	json_t *array = json_array();
+
+	vec_each (scenario, &affected->scenarios) {
+		double probability = scenario->commit->probability;
+
+		json_array_append_new(
+			array, json_pack("{s:s, s:o*, s:o, s:o}", "commit",
+					 scenario->commit->commit, "probability",
+					 probability >= 0 ? report_json_number(probability) : NULL,
+					 "added", tag_names(affected, &scenario->gained), "removed",
+					 tag_names(affected, &scenario->lost)));
+	}
+	return array;
+}
+
+static void add_fields(json_t *object, const bugborn_affected *affected)
+{
+	json_object_set_new(object, "affected", affected_names(&affected->tags));
+	json_object_set_new(object, "affected_branches", affected_names(&affected->branches));
+	json_object_set_new(object, "ranges", ranges_json(affected));
+	json_object_set_new(object, "copies", echoes_json(affected, false));
+	json_object_set_new(object, "reverts", echoes_json(affected, true));
+	json_object_set_new(object, "alternatives", scenarios_json(affected));
+	json_object_set_new(object, "tags", verdicts_json(&affected->tags));
+	json_object_set_new(object, "branches", verdicts_json(&affected->branches));
+}
+
+json_t *report_affected_json(const bugborn_affected *affected)
+{
+	json_t *object = report_json(affected->answer);
+
+	add_fields(object, affected);
+	return object;
+}
+
+void report_affected_nothing(json_t *failure)
+{
+	add_fields(failure, &(bugborn_affected){ 0 });
+}
+
+char *bugborn_affected_json(const bugborn_affected *affected)
+{
+	json_t *object = report_affected_json(affected);
+	GString *line = g_string_new("");
+	char *copy;
+
+	report_json_line(line, object);
+	copy = strndup(line->str, line->len - 1);
+	g_string_free(line, TRUE);
+	json_decref(object);
+	return copy;
+}

@@ -1,0 +1,36 @@
+/*
+ * A few changed lines as tokens, so that two edits can be compared whatever their layout, comments
+ * and, to a point, their names.
+ *
+ * An edit's effect is the runs of one to three tokens that it gains and loses. Changing `i <= n` to
+ * `i < n` gains "<", "i <" and "i < n", among others. The runs at its edges tie it to its context,
+ * and what it merely moves or reindents cancels out.
+ */
+#ifndef BUGBORN_VERSIONS_EXCERPT_H
+#define BUGBORN_VERSIONS_EXCERPT_H
+
+#include "history/edit.h"
+
+struct excerpt {
+	u32_vec before, after; /* With a margin of unchanged lines. */
+	u32_vec old_names;     /* The set of identifiers in and around the old lines... */
+	u32_vec names;	       /* ...and that with those of the new lines. */
+};
+
+/* `edit` is read. With `verbatim` each line is one token, with its whitespace and comments. */
+struct excerpt excerpt_of(const struct edit *edit, struct hunk lines, bool verbatim);
+void excerpt_release(struct excerpt *excerpt);
+
+/* How many runs it gains and loses. */
+size_t excerpt_effect(const struct excerpt *excerpt);
+
+struct overlap {
+	double recall;	  /* The share of the model's effect that the other has too. */
+	double precision; /* The share of the other's effect that is the model's. */
+};
+
+/* At the `same_place`, a name that only one of them knew before is taken to be renamed. */
+struct overlap excerpt_compare(const struct excerpt *model, const struct excerpt *other,
+			       bool same_place);
+
+#endif

@@ -1,0 +1,351 @@
+#include "versions/likeness.h"
+
+#include "history/rename.h"
+
+enum {
+	MAX_VIEWS = 400,
+	SLACK = 3,	  /* Lines by which a backport may miss its site. */
+	UNMISTAKABLE = 90 /* An effect this large does not recur by chance. */
+};
+
+static const double FAIR_FIT = 0.2, GOOD_FIT = 0.5;
+
+/* What a piece counts for if it is matched away from any site, or arrives amid new code. */
+static const double UNPLACED = 0.75, ARRIVED = 0.9;
+
+/* A branch that lacks a piece's code needs no change there. */
+static const double SITELESS_WEIGHT = 0.25;
+
+/* One file, as the commit changes or leaves it. It is read when first needed. */
+struct view {
+	path_no path;
+	const struct change *change; /* NULL if the commit leaves the file alone. */
+	bool is_tried, is_read;
+	struct edit edit;
+	hunk_vec hunks;
+	u32_vec prints; /* Of the new side. */
+};
+
+struct comparison {
+	struct survey *survey;
+	const struct patch *patch;
+	commit_no commit;
+	bool backwards;
+	VEC(struct view) views;
+};
+
+struct outcome {
+	enum {
+		SITELESS,
+		UNDONE,
+		DONE_BEFORE,
+		ATTEMPTED
+	} state;
+	struct overlap overlap;
+	bool is_placed;
+};
+
+/* Views */
+
+static void list_views(struct comparison *comparison, bool in_any_file)
+{
+	const struct history *history = comparison->survey->history;
+	const struct history_commit *commit = history_commit(history, comparison->commit);
+	const u32_vec *paths = &comparison->patch->paths;
+	u32_vec changed = { 0 };
+
+	in_any_file &= commit->change_count <= MAX_VIEWS;
+	for (uint32_t i = 0; i < commit->change_count; i++) {
+		const struct change *change = history_change(history, commit->first_change + i);
+
+		if (!in_any_file && !u32_set_has(paths, change->path))
+			continue;
+		vec_push(&comparison->views, (struct view){ change->path, change });
+		vec_push(&changed, change->path);
+	}
+	u32_vec_make_set(&changed);
+	vec_each (path, paths)
+		if (!u32_set_has(&changed, *path))
+			vec_push(&comparison->views, (struct view){ *path });
+	vec_release(&changed);
+}
+
+static bugborn_status find_versions(struct view *view, const struct comparison *comparison,
+				    bugborn_error *err)
+{
+	bugborn_repo *repo = comparison->survey->repo;
+	const char *path = history_path(repo->history, view->path);
+	struct source source = { .path = NONE };
+	bugborn_status status = BUGBORN_OK;
+
+	view->edit = (struct edit){ { path }, { path } };
+	if (!view->change)
+		return history_blob(&view->edit.new.blob, repo->history, comparison->commit, path,
+				    err);
+	view->edit.new.blob = view->change->blob;
+	if (history_commit(repo->history, comparison->commit)->parent_count)
+		status = change_source(&source, repo, view->change, 0, err);
+	if (source.path != NONE)
+		view->edit.old.blob = source.blob;
+	return status;
+}
+
+static bugborn_status read_change(struct view *view, const struct comparison *comparison,
+				  bugborn_error *err)
+{
+	struct edit *edit = &view->edit;
+	bugborn_status status = edit_read(edit, comparison->survey->repo, err);
+	struct version old;
+
+	if (status == BUGBORN_OK)
+		status = edit_diff(edit, comparison->survey->repo, err);
+	if (status != BUGBORN_OK)
+		return status;
+	for (const struct hunk *hunk = edit->hunks; hunk < edit->hunks + edit->hunk_count; hunk++)
+		vec_push(&view->hunks,
+			 comparison->backwards ? (struct hunk){ hunk->new, hunk->old } : *hunk);
+	if (comparison->backwards) {
+		old = edit->old;
+		edit->old = edit->new;
+		edit->new = old;
+	}
+	return BUGBORN_OK;
+}
+
+static bool view_read(struct view *view, const struct comparison *comparison)
+{
+	struct version *new = &view->edit.new;
+	bugborn_status status;
+	bugborn_error cause;
+
+	if (view->is_tried)
+		return view->is_read;
+	view->is_tried = true;
+	status = find_versions(view, comparison, &cause);
+	if (status == BUGBORN_OK && view->change)
+		status = read_change(view, comparison, &cause);
+	else if (status == BUGBORN_OK)
+		status = repo_text(&new->text, comparison->survey->repo, &new->blob, &cause);
+	if (status != BUGBORN_OK) {
+		survey_warn_unread(comparison->survey, new->path, status, &cause);
+		return false;
+	}
+	prints_of_text(&view->prints, new->text);
+	return view->is_read = true;
+}
+
+static void comparison_release(struct comparison *comparison)
+{
+	vec_each (view, &comparison->views) {
+		edit_release(&view->edit);
+		vec_release(&view->hunks);
+		vec_release(&view->prints);
+	}
+	vec_release(&comparison->views);
+}
+
+/* One piece */
+
+/* The view in which the piece has its site, or NULL. Its own file is tried first. */
+static const struct view *find_site(struct site *out, struct comparison *comparison,
+				    const struct piece *piece)
+{
+	const struct view *best = NULL;
+
+	*out = (struct site){ .fit = FAIR_FIT };
+	for (int own = 1; own >= 0 && out->fit < GOOD_FIT && piece->landmarks.marks.len; own--) {
+		vec_each (view, &comparison->views) {
+			struct site site;
+
+			if ((view->path == piece->path) != own || !view_read(view, comparison))
+				continue;
+			site = site_find(&piece->landmarks, &view->prints);
+			if (site.fit > out->fit ||
+			    (best && site.fit == out->fit && !own && best->path != piece->path &&
+			     strcmp(view->edit.new.path, best->edit.new.path) < 0)) {
+				*out = site;
+				best = view;
+			}
+		}
+	}
+	return best;
+}
+
+/* How many of the set's prints are among these lines. */
+static size_t count_present(const u32_vec *set, const u32_vec *prints, struct line_range lines)
+{
+	u32_vec present = { 0 };
+	size_t count;
+
+	for (uint32_t line = lines.first; line < lines.end; line++)
+		if (u32_set_has(set, prints->at[line]))
+			vec_push(&present, prints->at[line]);
+	u32_vec_make_set(&present);
+	count = present.len;
+	vec_release(&present);
+	return count;
+}
+
+static bool stands_done(const struct piece *piece, const struct view *view, struct line_range site)
+{
+	return (piece->added.len || piece->removed.len) &&
+	       count_present(&piece->added, &view->prints, site) == piece->added.len &&
+	       count_present(&piece->removed, &view->prints, site) == 0;
+}
+
+/* The hunks at a site, as one. What a long one adds far from the site is cut off. */
+static bool hunks_at(struct hunk *out, const struct view *view, struct line_range site)
+{
+	uint32_t first = site.first - MIN(site.first, SLACK), end = site.end + SLACK;
+	uint32_t reach = range_len(site) + SLACK;
+	bool found = false;
+
+	vec_each (hunk, &view->hunks) {
+		if (hunk->new.end < first || hunk->new.first > end)
+			continue;
+		if (!found)
+			*out = *hunk;
+		out->old.end = hunk->old.end;
+		out->new.end = hunk->new.end;
+		found = true;
+	}
+	if (found) {
+		out->new.first = MAX(out->new.first, first - MIN(first, reach));
+		out->new.end = MIN(out->new.end, end + reach);
+	}
+	return found;
+}
+
+static struct overlap overlap_with(const struct comparison *comparison, const struct piece *piece,
+				   const struct view *view, struct hunk lines, bool same_place)
+{
+	struct excerpt excerpt = excerpt_of(&view->edit, lines, comparison->patch->verbatim);
+	struct overlap overlap = excerpt_compare(&piece->excerpt, &excerpt, same_place);
+
+	excerpt_release(&excerpt);
+	return overlap;
+}
+
+static struct outcome outcome_at_site(const struct comparison *comparison,
+				      const struct piece *piece, const struct view *view,
+				      struct line_range site)
+{
+	bool is_done = !comparison->backwards && stands_done(piece, view, site);
+	struct outcome outcome = { is_done ? DONE_BEFORE : UNDONE, .is_placed = true };
+	struct hunk lines;
+
+	if (!hunks_at(&lines, view, site))
+		return outcome;
+	outcome.overlap = overlap_with(comparison, piece, view, lines, true);
+
+	/* A backport of new code may have the fix folded in, so that there is nothing to remove. */
+	if (is_done && lines.new.first <= site.first &&site.end <= lines.new.end)
+		outcome.overlap.recall = MAX(outcome.overlap.recall, ARRIVED);
+	if (outcome.overlap.recall >= (is_done ? GOOD_FIT : FAIR_FIT))
+		outcome.state = ATTEMPTED;
+	return outcome;
+}
+
+static uint32_t hunk_size(struct hunk hunk)
+{
+	return range_len(hunk.old) + range_len(hunk.new);
+}
+
+static struct outcome outcome_anywhere(struct comparison *comparison, const struct piece *piece)
+{
+	struct outcome outcome = { SITELESS };
+	struct hunk lines;
+
+	vec_each (view, &comparison->views) {
+		if (!view->change || !view_read(view, comparison))
+			continue;
+		for (size_t next = 0; hunks_next_cluster(&lines, &view->hunks, &next);) {
+			struct overlap overlap;
+
+			if (4 * hunk_size(lines) < hunk_size(piece->lines))
+				continue;
+			overlap = overlap_with(comparison, piece, view, lines, false);
+
+			/* Enough code holds every short run of tokens somewhere. */
+			if (overlap.precision >= FAIR_FIT &&
+			    overlap.recall > outcome.overlap.recall)
+				outcome.overlap = overlap;
+		}
+	}
+	outcome.is_placed = piece->effect >= UNMISTAKABLE || !piece->landmarks.marks.len;
+	outcome.overlap.recall *= outcome.is_placed ? 1 : UNPLACED;
+	outcome.state = outcome.overlap.recall >= FAIR_FIT ? ATTEMPTED : SITELESS;
+	return outcome;
+}
+
+static struct outcome outcome_of(struct comparison *comparison, const struct piece *piece)
+{
+	struct site site;
+	const struct view *view = find_site(&site, comparison, piece);
+	struct outcome outcome, elsewhere;
+
+	if (!view)
+		return outcome_anywhere(comparison, piece);
+	outcome = outcome_at_site(comparison, piece, view, site.lines);
+
+	/* A poor site may be a false one, and a new function may be put anywhere. */
+	if (outcome.state != UNDONE || (site.fit >= GOOD_FIT && piece->effect < 4 * UNMISTAKABLE))
+		return outcome;
+	elsewhere = outcome_anywhere(comparison, piece);
+	return elsewhere.overlap.recall >= GOOD_FIT ? elsewhere : outcome;
+}
+
+/* The whole patch */
+
+struct likeness likeness_of(struct survey *survey, const struct patch *patch, commit_no commit,
+			    bool backwards, bool in_any_file)
+{
+	struct comparison comparison = { survey, patch, commit, backwards };
+	struct likeness likeness = { .precision = 1 };
+	double counted = 0;
+
+	list_views(&comparison, in_any_file);
+	vec_each (piece, &patch->pieces) {
+		struct outcome outcome = outcome_of(&comparison, piece);
+
+		counted += piece->weight * (outcome.state == SITELESS ? SITELESS_WEIGHT : 1);
+		likeness.undone += outcome.state == UNDONE ? piece->weight : 0;
+		likeness.done += outcome.state == DONE_BEFORE ? piece->weight : 0;
+		if (outcome.state != ATTEMPTED)
+			continue;
+		likeness.done += piece->weight * outcome.overlap.recall;
+		likeness.precision = MIN(likeness.precision, outcome.overlap.precision);
+		if (outcome.overlap.recall > likeness.best) {
+			likeness.best = outcome.overlap.recall;
+			likeness.is_placed = outcome.is_placed;
+		}
+	}
+	likeness.done = counted > 0 ? likeness.done / counted : 0;
+	comparison_release(&comparison);
+	return likeness;
+}
+
+static bool holds_preimage(struct comparison *comparison, const struct piece *piece)
+{
+	const u32_vec *wanted = &piece->preimage;
+
+	vec_each (view, &comparison->views)
+		if (view->path == piece->path && view_read(view, comparison) && view->prints.len &&
+		    wanted->len)
+			return memmem(view->prints.at, view->prints.len * sizeof(uint32_t),
+				      wanted->at, wanted->len * sizeof(uint32_t)) != NULL;
+	return false;
+}
+
+bool patch_is_unapplied(struct survey *survey, const struct patch *patch, commit_no commit)
+{
+	struct comparison comparison = { survey, patch, commit };
+	bool is_unapplied = patch->pieces.len > 0;
+
+	list_views(&comparison, false);
+	vec_each (piece, &patch->pieces)
+		is_unapplied = is_unapplied && holds_preimage(&comparison, piece) &&
+			       outcome_of(&comparison, piece).state == UNDONE;
+	comparison_release(&comparison);
+	return is_unapplied;
+}
