@@ -180,11 +180,27 @@ struct side {
 	struct line_range lines;
 };
 
+typedef VEC(struct side) side_vec;
+
+/* A merge that only joins its parents' changes has no line that all of them lack. */
+static bool has_own_line(const side_vec *sides, struct line_range lines)
+{
+	for (uint32_t line = lines.first, before; line < lines.end; line++) {
+		bool is_inherited = false;
+
+		vec_each (side, sides)
+			is_inherited |= edit_line_before(&before, &side->edit, line);
+		if (!is_inherited)
+			return true;
+	}
+	return false;
+}
+
 static void pass_change(stretch_vec *waiting, struct tool_call *call, struct stretch stretch)
 {
 	const struct change *change = history_change(call->inquiry->history, stretch.change);
 	const struct history_commit *entry = history_commit(call->inquiry->history, change->commit);
-	VEC(struct side) sides = { 0 };
+	side_vec sides = { 0 };
 	bool is_cut = entry->gap, is_changed = true;
 
 	/* If a parent has the function as it is, its history is that parent's alone. */
@@ -200,7 +216,7 @@ static void pass_change(stretch_vec *waiting, struct tool_call *call, struct str
 	}
 	if (is_cut)
 		g_string_append(call->out, cut_note);
-	else if (is_changed)
+	else if (is_changed && (sides.len == 1 || has_own_line(&sides, stretch.lines)))
 		view_change(call, change->commit, &sides.at[0].edit, stretch.lines);
 	vec_each (side, &sides) {
 		if (!is_cut && (is_changed || side == vec_last(&sides)))
