@@ -137,7 +137,7 @@ json_t *briefing_messages(struct consultation *consultation, size_t max_steps)
 	quote_candidates(&prompt, inquiry);
 	if (inquiry->query->vulnerability)
 		prompt_say(&prompt, "%s", vulnerability_note);
-	prompt_say(&prompt, "Which commit introduced the bug? You may make up to %zu tool calls.",
+	prompt_say(&prompt, "Which commit introduced the bug? Tool calls that you may make: %zu.",
 		   max_steps);
 	consult_add_prompt(consultation, messages, &prompt, fixed + room);
 	vec_release(&files);
