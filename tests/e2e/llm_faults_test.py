@@ -1,0 +1,132 @@
+#!/usr/bin/env python3
+"""Every way in which a model server or a model command can fail."""
+
+from __future__ import annotations
+
+import email.utils
+import json
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from llm_test import AT_ONCE, STEPS, Case, anthropic_error, openai_error
+from scripted import KEY, Raw
+
+
+class Faults(Case):
+    def test_passing_faults_are_tried_again(self) -> None:
+        self.first(
+            openai_error(429, "Rate limit reached", "rate_limit_exceeded"),
+            anthropic_error(529, "overloaded_error", "Overloaded"),
+            Raw(502, "<html>Bad gateway</html>", AT_ONCE),
+            Raw(200, {"error": {"type": "server_error", "message": "Oops"}}, AT_ONCE),
+        )
+        self.assertEqual(self.succeeds()["details"]["usage"]["calls"], len(STEPS))
+        self.assertEqual(len(self.server.requests), len(STEPS) + 4)
+
+    def test_waits(self) -> None:
+        for fault, least in [
+            (lambda: Raw(503, "", {"Retry-After": email.utils.formatdate(time.time() + 2)}), 0.9),
+            (lambda: Raw(429, "", {"Retry-After": "1"}), 1),
+            (lambda: Raw(429, "", {"retry-after-ms": "700", "Retry-After": "0"}), 0.7),
+            (lambda: Raw(None), 0.5),
+        ]:
+            self.first(fault())
+            self.succeeds()
+            self.assertGreaterEqual(
+                self.server.requests[1].time - self.server.requests[0].time, least
+            )
+
+    def test_retries_run_out(self) -> None:
+        self.server.script = lambda request: openai_error(500, "It\nbroke\x1b[2J")
+        self.fails("answered 500: It broke [2J", "--llm-retries", "2")
+        self.assertEqual(len(self.server.requests), 3)
+
+    def test_lasting_faults_are_not_tried_again(self) -> None:
+        too_long = {"type": "exceed_context_size_error", "message": "exceeds the context size"}
+        for fault, words in [
+            (openai_error(401, f"Incorrect API key provided: {KEY}"), "key in OPENAI_API_KEY"),
+            (anthropic_error(403, "permission_error", "No."), "check the key"),
+            (openai_error(404, "No such model", "model_not_found"), "--llm-model"),
+            (openai_error(429, "Pay up", "insufficient_quota"), "has quota"),
+            (Raw(429, "", {"Retry-After": "86400"}), "has quota"),
+            (openai_error(400, "Too long", "context_length_exceeded"), "--llm-context"),
+            (anthropic_error(400, "invalid_request_error", "prompt is too long"), "--llm-context"),
+            (Raw(500, {"error": too_long}), "--llm-context"),
+            (Raw(200, "<html>Log in</html>"), "gave no chat reply"),
+            (Raw(307, "", {"Location": self.server.url + "/v1/chat/completions"}), "answered 307"),
+        ]:
+            with self.subTest(words):
+                self.first(fault)
+                self.fails(words, OPENAI_API_KEY=KEY)
+                self.assertEqual(len(self.server.requests), 1)
+
+    def test_a_dead_server(self) -> None:
+        self.server.stop()
+        url = self.server.url.replace("//", f"//user:{KEY}@") + f"?key={KEY}"
+        self.fails(f"no reply from {self.server.url}/v1/chat/completions:", "--llm-url", url)
+
+    def test_a_time_out(self) -> None:
+        self.stall()
+        self.fails("timed out", "--llm-timeout", "0.1", "--llm-retries", "0")
+
+    def test_an_interrupt_ends_the_wait(self) -> None:
+        (self.home / "cases").write_text(json.dumps({"id": "a", "fix": [self.fix]}) + "\n")
+        for transport in "openai", "command":
+            arrived = self.stall()
+            command = ["bugborn", "batch", "../cases", "--method=llm4szz", *self.through(transport)]
+            with subprocess.Popen(
+                command, cwd=self.repo, env=self.env, stderr=subprocess.DEVNULL
+            ) as process:
+                self.assertTrue(arrived.wait(60))
+                process.terminate()
+                self.assertEqual(process.wait(60), -signal.SIGTERM)
+
+
+class Commands(Case):
+    def test_it_may_print_either_api_s_reply_and_ignore_its_input(self) -> None:
+        loop = "for (i = 0; i <= slots; i++)"
+        text = json.dumps({"summary": "", "root_cause": "", "files": [], "statements": [loop]})
+        for reply in (
+            {"choices": [{"message": {"content": text}}], "usage": {"prompt_tokens": 7}},
+            {"content": [{"type": "text", "text": text}], "usage": {"input_tokens": 7}},
+        ):
+            (self.home / "reply").write_text(json.dumps(reply))
+            answer = self.succeeds("--llm-command", "echo noise >&2; cat ../reply", via=None)
+            self.assertEqual(answer["details"]["usage"]["input_tokens"], 7 * len(STEPS))
+
+    def test_failures(self) -> None:
+        error = json.dumps({"error": {"code": "invalid_api_key", "message": "Who are you?"}})
+        for command, words in [
+            ('echo "bad $OPENAI_API_KEY" >&2; exit 3', "exit status 3: bad [key]"),
+            (f"TOKEN={KEY} no-such-client", "exit status 127"),
+            ("kill -9 $$", "killed by signal 9"),
+            ("yes", "too large"),
+            (f"echo '{error}'", "Who are you?"),
+        ]:
+            self.fails(words, "--llm-command", command, via=None, OPENAI_API_KEY=KEY)
+
+    def test_status_75_asks_for_another_try(self) -> None:
+        relay = self.through("command")[1]
+        self.succeeds("--llm-command", f"mkdir ../once && exit 75; {relay}", via=None)
+
+    def test_a_time_out_ends_all_that_it_started(self) -> None:
+        limits = ("--llm-timeout", "0.5", "--llm-retries", "0")
+        self.fails(
+            "timed out", *limits, "--llm-command", "sleep 60 & echo $! >../pid; wait", via=None
+        )
+        stat = Path("/proc", (self.home / "pid").read_text().strip(), "stat")
+        for _ in range(500):
+            try:
+                if stat.read_text().split()[2] == "Z":
+                    return
+            except OSError:
+                return
+            time.sleep(0.01)
+        self.fail("the command's child still runs")
+
+
+if __name__ == "__main__":
+    unittest.main()

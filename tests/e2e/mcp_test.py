@@ -1,0 +1,250 @@
+#!/usr/bin/env python3
+"""`bugborn mcp` on the wire, and the history tools that it shares with the agent."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+import unittest
+from typing import Any
+
+from scripted import RING, History, Scripted
+
+
+def request(number: Any, method: str, **params: Any) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+
+
+class Case(History):
+    def setUp(self) -> None:
+        super().setUp()
+        self.make_ring()
+
+    def exchange(self, *messages: Any) -> list[Any]:
+        lines = "".join((m if isinstance(m, str) else json.dumps(m)) + "\n" for m in messages)
+        command = ["bugborn", "mcp", "-C", str(self.repo)]
+        output = subprocess.check_output(command, input=lines, env=self.env, text=True)
+        return [json.loads(line) for line in output.splitlines()]
+
+    def call(self, tool: str, fails: bool = False, **arguments: Any) -> str:
+        [response] = self.exchange(request(1, "tools/call", name=tool, arguments=arguments))
+        text: str = response["result"]["content"][0]["text"]
+        self.assertEqual(response["result"]["isError"], fails, text)
+        return text
+
+    def assert_lists(self, text: str, *commits: str) -> None:
+        listed = re.findall(r"^([0-9a-f]{12}) \d{4}-", text, re.MULTILINE)
+        self.assertEqual(listed, [commit[:12] for commit in commits], text)
+
+
+class Protocol(Case):
+    def test_revisions(self) -> None:
+        future = {"io.modelcontextprotocol/protocolVersion": "2999-01-01"}
+        old, unknown, refused = self.exchange(
+            request(1, "initialize", protocolVersion="2024-11-05"),
+            request(2, "initialize", protocolVersion="1999-01-01"),
+            request(3, "tools/list", _meta=future),
+        )
+        self.assertEqual(old["result"]["protocolVersion"], "2024-11-05")
+        self.assertEqual(unknown["result"]["protocolVersion"], "2025-11-25")
+        self.assertEqual(refused["error"]["code"], -32022)
+        self.assertIn("2026-07-28", refused["error"]["data"]["supported"])
+
+    def test_bad_messages_do_not_end_the_session(self) -> None:
+        responses = self.exchange(
+            "{not json",
+            "",
+            "[]",
+            "3",
+            {"id": 1, "method": "ping"},
+            {"jsonrpc": "2.0", "method": "notifications/initialized"},
+            {"jsonrpc": "2.0", "method": "notifications/cancelled"},
+            {"jsonrpc": "2.0", "id": 9, "result": {}},
+            request("two", "resources/list"),
+            request(3, "ping"),
+            request(4, "tools/call", name="rm"),
+        )
+        self.assertEqual(
+            [(response["id"], response.get("error", {}).get("code")) for response in responses],
+            [
+                (None, -32700),
+                *[(None, -32600)] * 2,
+                (1, -32600),
+                ("two", -32601),
+                (3, None),
+                (4, -32602),
+            ],
+        )
+
+    def test_a_batch(self) -> None:
+        notification = {"jsonrpc": "2.0", "method": "notifications/initialized"}
+        [responses] = self.exchange([request(1, "ping"), notification, request(2, "tools/list")])
+        self.assertEqual([response["id"] for response in responses], [1, 2])
+
+    def test_bad_arguments_are_explained(self) -> None:
+        self.assertIn("'text' is required", self.call("grep", fails=True))
+        self.assertIn("no argument 'regex'", self.call("grep", fails=True, text="a", regex=True))
+        self.assertIn("whole number", self.call("read_file", fails=True, line=-1))
+        self.assertIn("list of strings", self.call("find", fails=True, fix=[1]))
+        self.assertIn("names no commit", self.call("find", fails=True, fix="--output=x"))
+
+    def test_find_gives_the_commands_answer(self) -> None:
+        options = ("--top", "2", "--vulnerability", "--exclude", self.born, self.fix)
+        expected = json.loads(self.bugborn("find", "--format", "json", *options).stdout)
+        found = self.call("find", fix=[self.fix], top=2, vulnerability=True, exclude=[self.born])
+        self.assertEqual(json.loads(found), expected)
+
+        patch = self.git("show", "--format=") + "\n"
+        self.git("reset", "-q", "--soft", "HEAD^")
+        staged = json.loads(self.call("find", staged=True, message="stop"))
+        self.assertEqual(json.loads(self.call("find", patch=patch, message="stop")), staged)
+        self.assertEqual(staged["status"], "ok")
+
+
+class Canceling(Scripted):
+    def test_a_slow_call_blocks_nothing_and_can_be_canceled(self) -> None:
+        self.make_ring()
+        arrived = self.stall()
+        command = ["bugborn", "mcp", "--method", "llm4szz", *self.through("openai")]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, cwd=self.repo, env=self.env, **pipes) as server:
+            print(json.dumps(request(1, "tools/call", name="find")), file=server.stdin, flush=True)
+            self.assertTrue(arrived.wait(60))
+            cancel = {
+                "jsonrpc": "2.0",
+                "method": "notifications/cancelled",
+                "params": {"requestId": 1},
+            }
+            rest = f"{json.dumps(request(2, 'ping'))}\n{json.dumps(cancel)}\n"
+            output, _ = server.communicate(rest, timeout=60)
+        self.assertEqual(json.loads(output), {"jsonrpc": "2.0", "id": 2, "result": {}})
+        self.assertEqual(server.returncode, 0)
+
+
+class Tools(Case):
+    def test_show_commit(self) -> None:
+        shown = self.call("show_commit", commit=self.rename[:8] + "^")
+        self.assert_lists(shown, self.bug)
+        self.assertIn(f"parent {self.born[:12]}", shown)
+        self.assertIn("@@ -14 +14 @@\n", shown)
+        self.assertIn("-\tfor (i = 0; i < size; i++)\n+\tfor (i = 0; i <= size; i++)\n", shown)
+        root = self.call("show_commit", commit=self.other + "~3")
+        self.assertLess(root.index("file ring.c (new)"), root.index("file README (new)"))
+        self.assertNotIn("file ring.c", self.call("show_commit", commit=self.born, path="README"))
+        self.call("show_commit", fails=True, commit=self.born + "^")
+
+    def test_read_file(self) -> None:
+        self.commit("more", {"lib/a.bin": b"\0", "lib/latin": b"caf\xe9\n"})
+        self.commit("fix", {})
+        old = self.call("read_file", path="./ring.c", commit=self.born, line=17)
+        self.assertTrue(old.startswith("17: \tfor (i = 0; i < size; i++)\n18: "))
+        self.assertEqual(self.call("read_file"), "README\nlib/\nring.c\n")
+        self.assertEqual(self.call("read_file", path="lib/latin"), "1: caf\ufffd\n")
+        self.assertIn("has 24 lines", self.call("read_file", path="ring.c", line=99))
+        self.assertIn("binary", self.call("read_file", fails=True, path="lib/a.bin"))
+        for outside in "../repo/README", str(self.repo / "README"), ".git/config":
+            self.assertIn("there is no file", self.call("read_file", fails=True, path=outside))
+
+    def rename_and_fix(self) -> None:
+        self.git("reset", "-q", "--hard", self.other)
+        self.git("mv", "ring.c", "sum.c")
+        self.commit("move", {})
+        self.edit("fix", "sum.c", "<=", "<")
+
+    def test_line_history(self) -> None:
+        self.rename_and_fix()
+        history = self.call("line_history", path="sum.c", line=17)
+        self.assert_lists(history, self.rename, self.bug, self.born)
+        self.assertIn("changed ring.c:17: for (i = 0; i <= size; i++)\n", history)
+        self.assertIn("wrote ring.c:17: for (i = 0; i < size; i++)\n", history)
+        self.assertIn("only 24 lines", self.call("line_history", fails=True, path="sum.c", line=25))
+
+    def test_function_history(self) -> None:
+        self.rename_and_fix()
+        history = self.call("function_history", path="sum.c", function="ring_sum")
+        self.assert_lists(history, self.other, self.rename, self.bug, self.born)
+        self.assertNotIn("ring_is_empty", history)
+        self.assert_lists(self.call("function_history", path="sum.c", function="5"), self.born)
+        self.call("function_history", fails=True, path="sum.c", function="sum")
+
+    def test_branches_are_followed_and_merges_are_not_blamed(self) -> None:
+        self.git("checkout", "-q", "-b", "side", self.rename)
+        side = self.edit("side", "ring.c", "yield()", "relax()")
+        self.git("checkout", "-q", "--detach", self.other)
+        self.git("merge", "-q", "-m", "merge", "side")
+        self.edit("fix", "ring.c", "<=", "<")
+        history = self.call("function_history", path="ring.c", function="ring_sum")
+        self.assert_lists(history, side, self.other, self.rename, self.bug, self.born)
+        self.assert_lists(self.call("search_diffs", text="relax"), side)
+
+    def test_search_diffs(self) -> None:
+        self.rename_and_fix()
+        found = self.call("search_diffs", text="i <= size")
+        self.assert_lists(found, self.rename, self.bug)
+        self.assertIn("file ring.c\n  +17: for (i = 0; i <= size; i++)\n", found)
+        self.assertEqual(self.call("search_diffs", text="A ring."), "[nothing found]\n")
+        self.assert_lists(self.call("search_diffs", text="A ring.", path="."), self.born)
+
+    def test_search_messages(self) -> None:
+        self.assert_lists(self.call("search_messages", words="FULL ring"), self.bug)
+        self.assert_lists(self.call("search_messages", path="README"), self.born)
+
+    def test_grep(self) -> None:
+        self.assertEqual(self.call("grep", text="= 1;"), "file ring.c\n  10: int total = 1;\n")
+        self.assertEqual(self.call("grep", text="= 1;", commit=self.bug), "[nothing found]\n")
+        self.assertEqual(
+            self.call("grep", text="ring", path="README"), "file README\n  1: A ring.\n"
+        )
+        self.assertIn("more]", self.call("grep", text="ring", path="ring.c"))
+
+    def test_nothing_after_the_fix_shows(self) -> None:
+        self.git("checkout", "-q", "-b", "side", self.bug)
+        side = self.commit("secret side", {"side.c": "secret\n"})
+        self.git("checkout", "-q", "main")
+        self.git("merge", "-q", "-m", "merge", "side")
+        later = self.commit("secret", {"ring.c": RING + "secret\n"})
+        self.assertIn("secret", self.call("search_messages", words="secret", staged=True))
+        for commit in later, side, self.fix, "HEAD", "main", "main~3", "0" * 40:
+            refusal = self.call("show_commit", fails=True, fix=self.fix, commit=commit)
+            self.assertIn(f"'{commit}' names no commit before the fix", refusal)
+        for tool, arguments in {
+            "search_messages": {"words": "secret"},
+            "search_diffs": {"text": "secret", "path": "."},
+            "grep": {"text": "secret"},
+        }.items():
+            self.assertEqual(self.call(tool, fix=self.fix, **arguments), "[nothing found]\n")
+
+    def test_declared_causes_are_masked(self) -> None:
+        self.commit("second fix", {})
+        self.assertNotIn(self.bug[:7], self.call("show_commit", commit=self.fix))
+        self.assertNotIn("full buffer", self.call("show_commit", commit=self.fix))
+        self.assertEqual(self.call("search_messages", words=self.bug[:7]), "[nothing found]\n")
+
+    def test_pages_are_bounded_and_lose_nothing(self) -> None:
+        self.commit(
+            "big", {"big": "".join(f"line {i}\n" for i in range(1500)), "wide": "x" * 99999}
+        )
+        self.commit("fix", {})
+        pages = [self.call("read_file", path="big", page=page) for page in range(1, 6)]
+        self.assertTrue(pages[0].endswith("[more on page 2]\n"))
+        self.assertLess(max(map(len, pages)), 20000)
+        self.assertEqual(re.findall(r"line (\d+)", "".join(pages)), list(map(str, range(1500))))
+        self.assertEqual(pages[-1], "[there is no such page]\n")
+        self.assertLess(len(self.call("read_file", path="wide")), 500)
+
+    def test_cut_history_is_said(self) -> None:
+        self.git("clone", "-q", "--depth=3", f"file://{self.repo}", "../shallow")
+        self.repo = self.home / "shallow"
+        for text in (
+            self.call("line_history", path="ring.c", line=17),
+            self.call("function_history", path="ring.c", function="ring_sum"),
+            self.call("show_commit", commit=self.rename),
+            self.call("search_diffs", text="slots"),
+        ):
+            self.assertRegex(text, "history is cut|cut off")
+            self.assertNotIn("+\tint i;", text)
+
+
+if __name__ == "__main__":
+    unittest.main()
