@@ -12,6 +12,8 @@
 #include "report/json.h"
 #include "resume.h"
 
+#define LOCK_SECONDS 3
+
 struct batch {
 	const char *cases_path;
 	struct case_file *cases;
@@ -59,6 +61,17 @@ static bool holds_the_cases(const struct batch *batch, const struct stat *output
 	return !failed && input.st_dev == output->st_dev && input.st_ino == output->st_ino;
 }
 
+/* A batch that was just killed holds its lock until it has given back its memory. */
+static bool is_locked_by_another(int fd)
+{
+	for (int tenths = 0; tenths < 10 * LOCK_SECONDS; tenths++) {
+		if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+			return false;
+		g_usleep(G_USEC_PER_SEC / 10);
+	}
+	return true;
+}
+
 /* Nothing is cut from the file before it is known to be free, and ours to cut. */
 static bugborn_status open_output(struct batch *batch, bool resume, bugborn_error *err)
 {
@@ -76,7 +89,7 @@ static bugborn_status open_output(struct batch *batch, bool resume, bugborn_erro
 	if (holds_the_cases(batch, &file))
 		return error_fail(err, BUGBORN_EINVALID,
 				  "the answers would overwrite the cases in '%s'", batch->path);
-	if (flock(batch->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+	if (is_locked_by_another(batch->fd))
 		return error_fail(err, BUGBORN_EIO, "another batch is writing to '%s'",
 				  batch->path);
 	if (resume)
