@@ -68,6 +68,7 @@ extern const struct command *const commands[];
 
 extern const struct command find_command;
 extern const struct command batch_command;
+extern const struct command affected_command;
 extern const struct command check_command;
 extern const struct command mine_command;
 extern const struct command eval_command;
