@@ -21,6 +21,6 @@ file(GLOB scripts CONFIGURE_DEPENDS e2e/*_test.sh e2e/*_test.py)
 foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME e2e/${name} COMMAND "${script}")
-  set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+  set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT
     "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH};G_SLICE=always-malloc;PYTHONDONTWRITEBYTECODE=1")
 endforeach()
