@@ -9,6 +9,7 @@
 #include "history/repo.h"
 #include "methods.h"
 #include "report/cve.h"
+#include "report/html.h"
 #include "report/json.h"
 #include "report/osv.h"
 #include "report/text.h"
@@ -114,6 +115,15 @@ static void write_json(GString *out, json_t *object)
 	json_decref(object);
 }
 
+static void write_page(GString *out, const bugborn_affected *affected,
+		       const struct request *request)
+{
+	char *forge = args_forge(request->args, request->repo);
+
+	report_affected_html(out, affected, forge);
+	g_free(forge);
+}
+
 static int assess_fix(const struct request *request, bugborn_error *err)
 {
 	const struct args *args = request->args;
@@ -129,6 +139,8 @@ static int assess_fix(const struct request *request, bugborn_error *err)
 		report_affected_text(out, affected, args_get(args, "verbose"), console_has_color());
 	else if (args_is(args, "format", "json"))
 		write_json(out, report_affected_json(affected));
+	else if (args_is(args, "format", "html"))
+		write_page(out, affected, request);
 	else
 		write_record(out, affected, request);
 	if (console_print(out, err) == BUGBORN_OK) {
@@ -320,7 +332,8 @@ static const struct flag flags[] = {
 	{ "exclude", 0, "COMMIT", "never name this commit; may be repeated" },
 	FLAG_TOP,
 	{ "tags", 0, "GLOB", "judge only the tags that match; may be repeated" },
-	{ "format", 0, "FORMAT", "what to print", "text json osv cve" },
+	{ "format", 0, "FORMAT", "what to print", "text json osv cve html" },
+	FLAG_COMMIT_URL,
 	{ "verbose", 'v', NULL, "in text, also give every tag and branch its reason" },
 	{ "id", 0, "ID", "the id of an OSV record (default: a local one)" },
 	{ "url", 0, "URL", "the repository's address in a record (default: its remote's)" },

@@ -1,6 +1,9 @@
 #include "report/forge.h"
 
-#include "history/repo.h"
+#include <glib.h>
+#include <string.h>
+
+#include "versions/remote.h"
 
 /* The last suits GitHub, Gitea, Forgejo and SourceHut. */
 static const struct forge {
@@ -14,68 +17,32 @@ static const struct forge {
 	{ "", "/commit/" },
 };
 
-/* "git@host:path" is "ssh://git@host/path". */
-static GUri *parse_remote(const char *url)
+char *forge_of_remote(const char *remote)
 {
-	size_t host_end = strcspn(url, ":/");
-	char *whole =
-		strstr(url, "://") || url[host_end] != ':'
-			? g_strdup(url)
-			: g_strdup_printf("ssh://%.*s/%s", (int)host_end, url, url + host_end + 1);
-	GUri *uri = g_uri_parse(whole, G_URI_FLAGS_NONE, NULL);
-
-	g_free(whole);
-	return uri;
-}
-
-static char *commit_address(GUri *remote)
-{
-	const char *scheme = g_uri_get_scheme(remote), *host = g_uri_get_host(remote);
-	bool is_web = strcmp(scheme, "https") == 0 || strcmp(scheme, "http") == 0;
-	GString *path = g_string_new(g_uri_get_path(remote));
+	char *url = remote ? remote_public_url(remote) : NULL, *address;
 	const struct forge *forge = forges;
-	char *base, *address;
+	const char *host;
+	size_t len;
 
-	while (!strstr(host, forge->in_host))
+	if (!url)
+		return NULL;
+	host = strstr(url, "://") + strlen("://");
+	while (!memmem(host, strcspn(host, "/"), forge->in_host, strlen(forge->in_host)))
 		forge++;
-	while (g_str_has_suffix(path->str, "/"))
-		g_string_truncate(path, path->len - 1);
-	if (!forge->keeps_suffix && g_str_has_suffix(path->str, ".git"))
-		g_string_truncate(path, path->len - strlen(".git"));
-	while (g_str_has_prefix(path->str, "//"))
-		g_string_erase(path, 0, 1);
-	base = g_uri_join(G_URI_FLAGS_NONE, is_web ? scheme : "https", NULL, host,
-			  is_web ? g_uri_get_port(remote) : -1, path->str, NULL, NULL);
-	address = g_strconcat(base, forge->to_commit, NULL);
-	g_free(base);
-	g_string_free(path, TRUE);
-	return address;
-}
-
-char *forge_of_remote(const char *url)
-{
-	GUri *remote = parse_remote(url);
-	const char *host = remote ? g_uri_get_host(remote) : NULL;
-	char *address = host && strchr(host, '.') ? commit_address(remote) : NULL;
-
-	if (remote)
-		g_uri_unref(remote);
+	for (len = strlen(url); url[len - 1] == '/';)
+		url[--len] = '\0';
+	if (!forge->keeps_suffix && g_str_has_suffix(url, ".git"))
+		url[len - strlen(".git")] = '\0';
+	address = g_strconcat(g_str_has_prefix(url, "http://") ? "http://" : "https://", host,
+			      forge->to_commit, NULL);
+	g_free(url);
 	return address;
 }
 
 char *forge_of_repo(const bugborn_repo *repo)
 {
-	static const char *const args[] = { "config", "--get", "remote.origin.url", NULL };
-	GBytes *output;
-	struct span line;
-	char *url, *address;
+	char *remote = remote_of_repo(repo), *address = forge_of_remote(remote);
 
-	if (git_run(&output, repo->git, args, NULL) != BUGBORN_OK)
-		return NULL;
-	line = span_trim(span_of_bytes(output));
-	url = g_strndup(line.at, line.len);
-	address = forge_of_remote(url);
-	g_free(url);
-	g_bytes_unref(output);
+	g_free(remote);
 	return address;
 }

@@ -9,7 +9,7 @@
  * such address. Pages get passed around, so a user name or token in the remote's URL is never part
  * of it.
  */
-char *forge_of_remote(const char *url);
-char *forge_of_repo(const bugborn_repo *repo); /* That of its remote "origin". */
+char *forge_of_remote(const char *remote);
+char *forge_of_repo(const bugborn_repo *repo); /* That of "origin", or else of another remote. */
 
 #endif

@@ -10,6 +10,8 @@
 bugborn_status report_html(GString *out, const bugborn_answer *answer, bugborn_repo *repo,
 			   const bugborn_query *query, const char *forge, bugborn_error *err);
 
+void report_affected_html(GString *out, const bugborn_affected *affected, const char *forge);
+
 /* From the JSON report of `bugborn eval`. */
 void report_scores_html(GString *out, const json_t *report);
 

@@ -51,7 +51,7 @@ static const char *const style[] = {
 	"svg{max-width:100%;height:auto;font-size:12px}svg text{fill:var(--ink)}",
 	".grid{stroke:var(--rule);fill:none}.ideal{stroke:var(--faint);stroke-dasharray:4}",
 	".mark{stroke:var(--accent);stroke-width:2;fill:none}circle.mark{fill:var(--accent)}",
-	".refs{display:flex;flex-wrap:wrap;gap:.3rem;margin:0;padding:0;list-style:none}",
+	".refs{display:flex;flex-wrap:wrap;gap:.3rem;margin:.5rem 0;padding:0;list-style:none}",
 	".ref{padding:0 .45rem;border:1px solid var(--rule);border-radius:4px;font-size:.9rem}",
 	".ref.bad{border-color:var(--bad);background:var(--bad-wash)}",
 	".ref.good{border-color:var(--good);background:var(--good-wash)}",

@@ -150,12 +150,11 @@ static size_t find_cue(bool *after_preposition, const struct words *before)
 	*after_preposition = false;
 	for (; i < before->len; i++) {
 		const char *word = before->at[i];
+		bool is_filler = is_in(word, FILLER) || is_version(word);
 
 		if (is_in(word, PREPOSITIONS))
 			*after_preposition = true;
-		else if (*after_preposition && is_in(word, FAULTS))
-			break;
-		else if (!is_in(word, FILLER) && !is_version(word))
+		else if (!is_filler || (*after_preposition && is_in(word, FAULTS)))
 			break;
 	}
 	return i;

@@ -47,6 +47,7 @@ def setUpModule():
     run("git", "tag", "v1.1")
     case = json.dumps({"id": HOSTILE, "fix": fix, "inducing": first}).encode()
     PAGES["find"] = run("bugborn", "find", "--method=v", "--format=html").decode()
+    PAGES["affected"] = run("bugborn", "affected", "--method=r", "--format=html").decode()
     PAGES["eval"] = run(
         "bugborn", "eval", "-", "--method=r,v", "--misses", "--format=html", input=case
     ).decode()
@@ -97,6 +98,11 @@ class MarkupTest(unittest.TestCase):
         self.assertRegex(candidates, r"- \tfor \(i = 0; i < n.*\n.*\+ \tfor \(i = 0; i <= n")
         self.assertRegex(timeline, r"◆.* break .*i <= n.*\n●.* add .*i < n")
         self.assertRegex(fix, r"- \tfor \(i = 0; i <= n.*\n.*\+ \tfor \(i = 0; i < n")
+
+    def test_affected_marks_each_release(self):
+        text = Markup(PAGES["affected"]).text
+        self.assertIn(f"✗ {TAG}", text)
+        self.assertIn("✓ v1.1", text)
 
 
 class Browser:

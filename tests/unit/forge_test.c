@@ -23,8 +23,8 @@ TEST(secrets_and_scripts_stay_out)
 {
 	assert_forge("https://me:token@example.org:8443/r?key=1",
 		     "https://example.org:8443/r/commit/");
-	assert_forge("javascript://example.org/\"><x", "https://example.org/%22%3E%3Cx/commit/");
-	assert_forge("javascript:alert(1)", "none");
+	assert_forge("https://example.org/\"><x", "https://example.org/%22%3E%3Cx/commit/");
+	assert_forge("javascript://example.org/%0aalert(1)", "none");
 	assert_forge("/srv/r.git", "none");
 	assert_forge("file:///srv/r.git", "none");
 }

@@ -1,0 +1,191 @@
+/* The page for affected releases: a row for each line of releases, and the grounds. */
+#include "report/html.h"
+
+#include "report/page.h"
+#include "versions/affected.h"
+#include "versions/version.h"
+
+struct look {
+	const char *class, *sign;
+};
+
+static struct look look_of(const bugborn_affected *affected, const struct verdict_on_ref *ref)
+{
+	if (ref->public.affected)
+		return (struct look){ "bad", "✗ " };
+	if (ref->is_fixed)
+		return (struct look){ "good", "✓ " };
+	return (struct look){ "faint", affected->answer->inducing ? "" : "? " };
+}
+
+static void write_ref(const struct page *page, const bugborn_affected *affected,
+		      const struct verdict_on_ref *ref)
+{
+	struct look look = look_of(affected, ref);
+
+	page_write(page, "<li class=\"ref %s%s\" title=\"%s\">%s%s%s</li>\n", look.class,
+		   ref->public.doubtful ? " doubtful" : "", ref->public.text, look.sign,
+		   ref->public.name, ref->public.doubtful ? " (doubtful)" : "");
+}
+
+/*
+ * A line of several releases has a row to itself. Lines of one release share theirs, or a project
+ * that seldom makes a patch release would fill the page with short rows.
+ */
+static bool starts_row(const verdict_vec *tags, size_t i)
+{
+	const char *name = tags->at[i].public.name, *previous = tags->at[i - 1].public.name;
+	const char *next = i + 1 < tags->len ? tags->at[i + 1].public.name : "";
+	const char *earlier = i > 1 ? tags->at[i - 2].public.name : "";
+
+	if (version_same_line(previous, name))
+		return false;
+	return version_same_line(name, next) || version_same_line(earlier, previous) ||
+	       (version_same_family(previous, previous) && !version_same_family(previous, name));
+}
+
+static void write_rows(const struct page *page, const bugborn_affected *affected, size_t first,
+		       size_t end)
+{
+	for (size_t i = first; i < end; i++) {
+		if (i == first || starts_row(&affected->tags, i))
+			page_write(page, "%s<ul class=\"refs\">", i == first ? "" : "</ul>\n");
+		write_ref(page, affected, &affected->tags.at[i]);
+	}
+	page_write(page, "</ul>\n");
+}
+
+/* The end of the whole rows from `first` on that have no tag to worry about. */
+static size_t end_of_calm(const bugborn_affected *affected, size_t first)
+{
+	const verdict_vec *tags = &affected->tags;
+	size_t end = first;
+
+	for (size_t i = first; i < tags->len; i++) {
+		const struct verdict_on_ref *tag = &tags->at[i];
+
+		if (tag->public.affected || tag->public.doubtful || (i && tag[-1].public.affected))
+			return end;
+		if (i + 1 == tags->len || starts_row(tags, i + 1))
+			end = i + 1;
+	}
+	return end;
+}
+
+/* Long stretches of such rows are folded. */
+static void write_releases(const struct page *page, const bugborn_affected *affected)
+{
+	const size_t worth_folding = 20;
+	const verdict_vec *tags = &affected->tags;
+
+	for (size_t first = 0, end; first < tags->len; first = end) {
+		end = affected->answer->inducing ? end_of_calm(affected, first) : first;
+		if (end - first < worth_folding) {
+			for (end = first + 1; end < tags->len && !starts_row(tags, end);)
+				end++;
+			write_rows(page, affected, first, end);
+			continue;
+		}
+		page_write(
+			page,
+			"<details><summary class=\"faint\">%zu tags that are not affected, %s to %s</summary>",
+			end - first, tags->at[first].public.name, tags->at[end - 1].public.name);
+		write_rows(page, affected, first, end);
+		page_write(page, "</details>\n");
+	}
+}
+
+static void write_heading(const struct page *page, const bugborn_affected *affected,
+			  const char *noun, const verdict_vec *refs)
+{
+	size_t count = 0;
+
+	vec_each (ref, refs)
+		count += ref->public.affected;
+	if (affected->answer->inducing)
+		page_write(page, "<h2>%s: %zu of %zu affected</h2>\n", noun, count, refs->len);
+	else
+		page_write(page, "<h2>%s: any without the fix may be affected</h2>\n", noun);
+}
+
+static void write_reasons(const struct page *page, const bugborn_affected *affected,
+			  const verdict_vec *refs)
+{
+	if (!refs->len)
+		return;
+	page_write(page, "<details><summary>The reason for each</summary><table>\n");
+	vec_each (ref, refs)
+		page_write(page, "<tr><th scope=\"row\" class=\"%s\">%s</th><td>%s</td></tr>\n",
+			   look_of(affected, ref).class, ref->public.name, ref->public.text);
+	page_write(page, "</table></details>\n");
+}
+
+static void write_echoes(const struct page *page, const bugborn_affected *affected)
+{
+	if (affected->echoes.len)
+		page_write(page, "<h2>Backports and reverts</h2>\n");
+	vec_each (echo, &affected->echoes) {
+		page_write(page, "<p class=\"card%s\">", echo->is_doubtful ? " warning" : "");
+		page_commit(page, &echo->commit);
+		page_write(
+			page,
+			"<br><span class=\"faint\">A %s%s of the %s, recognised by: %s</span></p>\n",
+			echo->is_doubtful ? "doubtful " : "", echo->reverts ? "revert" : "copy",
+			echo->of_fix ? "fix" : "bug", echo->how);
+	}
+}
+
+static void write_change(const struct page *page, const bugborn_affected *affected,
+			 const char *outcome, const u32_vec *tags)
+{
+	if (!tags->len)
+		return;
+	page_write(page, "<details><summary>Tags that would %s: %zu</summary><ul class=\"refs\">",
+		   outcome, tags->len);
+	vec_each (tag, tags)
+		page_write(page, "<li class=\"ref\">%s</li>", affected->tags.at[*tag].public.name);
+	page_write(page, "</ul></details>\n");
+}
+
+static void write_scenarios(const struct page *page, const bugborn_affected *affected)
+{
+	if (affected->scenarios.len)
+		page_write(page, "<h2>If the bug came from another commit</h2>\n");
+	vec_each (scenario, &affected->scenarios) {
+		page_write(page, "<div class=\"card\"><p>");
+		page_commit(page, scenario->commit);
+		page_probability(page, scenario->commit->probability);
+		page_write(page, "</p>\n");
+		write_change(page, affected, "be affected too", &scenario->gained);
+		write_change(page, affected, "be cleared", &scenario->lost);
+		if (!scenario->gained.len && !scenario->lost.len)
+			page_write(page, "<p class=\"faint\">The same tags would be affected.</p>");
+		page_write(page, "</div>\n");
+	}
+}
+
+void report_affected_html(GString *out, const bugborn_affected *affected, const char *forge)
+{
+	const struct page page = { out, forge };
+
+	page_begin(&page, "affected", page_title(affected->answer));
+	page_summary(&page, affected->answer);
+
+	write_heading(&page, affected, "Tags", &affected->tags);
+	page_write(&page,
+		   "<p class=\"faint\">By line of releases. <b class=\"bad\">✗</b> has the bug, "
+		   "<b class=\"good\">✓</b> is fixed, and one without a mark never had it.</p>\n");
+	write_releases(&page, affected);
+	write_reasons(&page, affected, &affected->tags);
+
+	write_heading(&page, affected, "Branches", &affected->branches);
+	page_write(&page, "<ul class=\"refs\">");
+	vec_each (branch, &affected->branches)
+		write_ref(&page, affected, branch);
+	page_write(&page, "</ul>\n");
+	write_reasons(&page, affected, &affected->branches);
+
+	write_echoes(&page, affected);
+	write_scenarios(&page, affected);
+	page_end(&page);
+}
