@@ -120,7 +120,6 @@ static struct fault attempt_fault(const struct attempt *attempt, struct llm *llm
 		 (delivery->status != 200 || wire_complaint(attempt->body)))
 		fault = wire_fault(&llm->server, delivery->status, delivery->body->str,
 				   attempt->quirks);
-	llm->quirks |= fault.quirk;
 	g_mutex_unlock(&llm->lock);
 
 	if (fault.kind == FAULT_PASSING && delivery->retry_after > LONGEST_WAIT)
@@ -191,7 +190,8 @@ static bool attempt_begin(struct attempt *out, const struct call *call)
 	while (g_get_monotonic_time() < llm->quiet_until && !g_atomic_int_get(call->stop))
 		g_cond_wait_until(&llm->changed, &llm->lock,
 				  g_get_monotonic_time() + NAP_MICROSECONDS);
-	*out = (struct attempt){ llm->quirks, { .body = g_string_new(""), .retry_after = -1 } };
+	*out = (struct attempt){ llm->quirks | call->quirks,
+				 { .body = g_string_new(""), .retry_after = -1 } };
 	g_mutex_unlock(&llm->lock);
 	return !g_atomic_int_get(call->stop);
 }
@@ -205,6 +205,7 @@ static bugborn_status attempt_judge(struct call *call, const struct attempt *att
 	if (attempt->delivery.outcome == DELIVERY_STOPPED)
 		return error_fail(err, BUGBORN_ECANCELED, "canceled");
 	fault = attempt_fault(attempt, call->llm);
+	call->quirks |= fault.quirk;
 	if (fault.kind == FAULT_QUIRK)
 		return BUGBORN_OK;
 	if (fault.kind != FAULT_PASSING || ++*failures > call->llm->server.retries)
@@ -233,6 +234,8 @@ bugborn_status call_make(struct call *call, bugborn_error *err)
 	}
 	g_mutex_lock(&call->llm->lock);
 	call->llm->was_reached = call->reply.text != NULL;
+	if (call->reply.text)
+		call->llm->quirks |= call->quirks;
 	g_mutex_unlock(&call->llm->lock);
 	return status;
 }

@@ -11,7 +11,7 @@
 struct llm {
 	struct server server;
 	char *identity;
-	bool no_cache;
+	bool refresh;	   /* Replies are kept, but not reused. */
 	struct http *http; /* NULL for a command. */
 
 	GMutex lock; /* Guards the rest. */
@@ -31,6 +31,7 @@ struct call {
 	const gint *stop;
 	struct request request;
 	struct reply reply;
+	unsigned quirks; /* Suspected, and shared with other calls once they have led to a reply. */
 };
 
 /* Fill in the reply from the server, with as many attempts as it takes and may have. */

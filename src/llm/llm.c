@@ -49,7 +49,7 @@ bugborn_status llm_open(struct llm **out, const char *const *const *layers, bugb
 	g_mutex_init(&llm->lock);
 	g_cond_init(&llm->changed);
 	llm->under_way = g_hash_table_new(g_str_hash, g_str_equal);
-	llm->no_cache = settings_get(layers[0], "llm-no-cache") != NULL;
+	llm->refresh = settings_get(layers[0], "llm-refresh") != NULL;
 
 	status = server_configure(&llm->server, layers, err);
 	if (status == BUGBORN_OK && llm->server.url)
@@ -173,14 +173,11 @@ static bugborn_status obtain(struct call *call, struct llm_usage *usage, bugborn
 	bool unsaved = false;
 
 	take_place(llm, path, call->stop);
-	if (!llm->no_cache && reply_cache_read(&call->reply, path)) {
+	if (!llm->refresh && reply_cache_read(&call->reply, path)) {
 		status = call_record_cached(call, err);
 	} else {
 		status = buy(call, err);
-		/* Silence says nothing of the question, and may be the server's passing fault. */
-		if (!llm->no_cache && call->reply.text &&
-		    (*call->reply.text || call->reply.cut_off))
-			unsaved = !reply_cache_write(path, &call->reply);
+		unsaved = call->reply.text && !reply_cache_write(path, &call->reply);
 	}
 	leave_place(llm, path);
 	g_free(path);

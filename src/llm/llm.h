@@ -25,7 +25,7 @@
 	{ "llm-timeout", "SECONDS", "give up on a request after this long (default 300)" }, \
 	{ "llm-retries", "N", "repeat a request that fails in passing this often (default 5)" }, \
 	{ "llm-jobs", "N", "have at most this many requests under way (default 4)" }, \
-	{ "llm-no-cache", NULL, "neither reuse nor keep the model's replies" }, \
+	{ "llm-refresh", NULL, "ask the model again, replacing the replies that were kept" }, \
 	{ "token-budget", "TOKENS", "stop once this many tokens are paid for" }, \
 	{ "transcript", "FILE", "append every exchange with the model to this file" }
 /* clang-format on */

@@ -155,6 +155,7 @@ static bool mentions(const char *text, const char *phrases)
 	return found;
 }
 
+/* A complaint may quote the whole request, so the temperature, which matters most, goes last. */
 static enum quirk quirk_in(const char *text, enum server_api api, unsigned known)
 {
 	static const struct {
@@ -162,12 +163,12 @@ static enum quirk quirk_in(const char *text, enum server_api api, unsigned known
 		bool openai_only;
 		const char *phrases;
 	} signs[] = {
-		{ QUIRK_NO_TEMPERATURE, false, "temperature" },
 		{ QUIRK_NO_SCHEMA, false,
 		  "response_format|output_config|output format|schema|structured output|grammar" },
 		{ QUIRK_NO_MAX_TOKENS, true, "max_tokens" },
 		{ QUIRK_NO_REPLY_LIMIT, true, "max_tokens|max_completion_tokens" },
 		{ QUIRK_NO_SYSTEM_ROLE, true, "system role|'system'|system message" },
+		{ QUIRK_NO_TEMPERATURE, false, "temperature" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)

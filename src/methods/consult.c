@@ -112,9 +112,10 @@ void consult_end(struct consultation *consultation)
 		answer_warn(answer, "limit", "raise --llm-context, if the model has more",
 			    "some code or text was left out to fit the model's context");
 	if (usage->unusable)
-		answer_warn(answer, "model-reply", "--transcript FILE shows the replies",
-			    "the model gave no usable reply to %zu of the questions",
-			    usage->unusable);
+		answer_warn(
+			answer, "model-reply",
+			"--transcript FILE shows the replies, and --llm-refresh asks for new ones",
+			"the model gave no usable reply to %zu of the questions", usage->unusable);
 	if (usage->unsaved)
 		answer_warn(answer, "reply-cache",
 			    "set XDG_STATE_HOME to a folder that you can write",

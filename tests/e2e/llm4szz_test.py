@@ -175,7 +175,7 @@ class ContextEnhanced(Case):
 
 class FallingBack(Case):
     def assert_ranked(self, why: str) -> Any:
-        answer = self.find("--llm-no-cache")
+        answer = self.find("--llm-refresh")
         self.assertEqual((answer["details"]["path"], answer["details"]["fallback"]), ("rank", why))
         self.assertEqual(answer["inducing"], [self.rename])
         return answer
@@ -260,7 +260,7 @@ class RankBased(Case):
         ]:
             with self.subTest(quotation):
                 self.model(statements={"statements": [quotation, quotation]})
-                answer = self.find("--ablation", "r", "--llm-no-cache", status=0 if found else 1)
+                answer = self.find("--ablation", "r", "--llm-refresh", status=0 if found else 1)
                 self.assertEqual(self.statements(answer), found)
 
     def test_an_excluded_commit_is_looked_through(self) -> None:
@@ -297,7 +297,7 @@ class Preparation(Case):
 
         self.server.requests.clear()
         self.model()
-        self.find("--ablation", "r", "--llm-no-cache", status=1)
+        self.find("--ablation", "r", "--llm-refresh", status=1)
         self.assertEqual(sorted(map(self.order, self.server.asked("summary"))), orders)
 
     def test_a_filter_that_keeps_nothing_keeps_all(self) -> None:

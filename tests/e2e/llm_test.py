@@ -42,7 +42,7 @@ class Case(Scripted):
         self.server.script = lambda request: queue.pop(0) if queue else competent(request)
 
     def succeeds(self, *args: str, **more: Any) -> Any:
-        answer = self.find(*SHORT, "--llm-no-cache", *args, **more)
+        answer = self.find(*SHORT, "--llm-refresh", *args, **more)
         self.assertEqual(answer["inducing"], [self.rename])
         return answer
 
@@ -166,6 +166,15 @@ class Refusals(Case):
         self.fails("answered 400: bad temperature")
         self.assertEqual(len(self.server.requests), 2)
 
+    def test_a_complaint_that_quotes_the_request_does_not_cost_the_temperature(self) -> None:
+        self.server.script = lambda request: (
+            Raw(400, {"error": f"extra input in {list(request.body)}"})
+            if "response_format" in request.body
+            else competent(request)
+        )
+        self.succeeds()
+        self.assertEqual(self.server.requests[-1].body["temperature"], 0)
+
 
 class Replies(Case):
     def test_a_dressed_reply_needs_no_repair(self) -> None:
@@ -202,7 +211,7 @@ class Replies(Case):
         self.commit("fix", {"ring.c": "", "README": "", "new": ""})
         together = threading.Barrier(3, timeout=60)
         self.server.script = lambda r: (r.step == "summary" and together.wait(), competent(r))[1]
-        self.find(*SHORT, "--llm-no-cache")
+        self.find(*SHORT, "--llm-refresh")
 
         alone = threading.Lock()
 
@@ -230,6 +239,13 @@ class Money(Case):
         self.assertEqual(len(self.server.requests), len(STEPS) + 1)
         self.find(*SHORT, "--llm-model", "another")
         self.assertEqual(len(self.server.requests), 2 * len(STEPS) + 1)
+
+    def test_bad_replies_can_be_replaced(self) -> None:
+        self.server.script = lambda request: "Please log in."
+        self.find(*SHORT, status=1)
+        self.server.script = competent
+        self.assertIn("--llm-refresh", str(self.find(*SHORT, status=1)["warnings"]))
+        self.assertEqual(self.succeeds(), self.find(*SHORT, "--token-budget", "0"))
 
     def test_nowhere_to_keep_replies(self) -> None:
         answer = self.find(*SHORT, XDG_STATE_HOME=str(self.repo / "README"))
