@@ -124,6 +124,8 @@ static void take_answer(struct conclusion *out, struct prompt *response, struct 
 			   "No commit before the fix has that hash. Copy one that you saw.");
 	else if (!inquiry_may_name(inquiry, commit))
 		prompt_say(response, "That commit is ruled out. Name another.");
+	else if (history_commit(inquiry->history, commit)->gap)
+		prompt_say(response, "History is cut at that commit, so it cannot be named.");
 	else
 		*out = (struct conclusion){ commit, consult_prose(dialogue->consultation, action,
 								  "account") };
