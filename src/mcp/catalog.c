@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "llm/schema.h"
+#include "report/affected.h"
 #include "report/escape.h"
 #include "report/json.h"
 #include "tools/tools.h"
@@ -67,6 +68,31 @@ static bugborn_status run_find(struct errand *errand, const json_t *arguments, b
 	return status;
 }
 
+static bugborn_status run_affected(struct errand *errand, const json_t *arguments,
+				   bugborn_error *err)
+{
+	bugborn_affected_options options = BUGBORN_AFFECTED_OPTIONS_INIT;
+	bugborn_affected *affected;
+	bugborn_status status;
+
+	options.introduced = list_argument(errand, arguments, "introduced");
+	options.tags = list_argument(errand, arguments, "tags");
+	errand->query.fixes = list_argument(errand, arguments, "fix");
+	errand->query.vulnerability = json_is_true(json_object_get(arguments, "vulnerability"));
+
+	status = bugborn_affected_find(&affected, errand->repo, errand->options->method,
+				       &errand->query, &options, err);
+	if (status == BUGBORN_OK)
+		errand->data = report_affected_json(affected);
+	/* A reason for each of a thousand refs would fill a model's context. */
+	if (!options.tags) {
+		json_object_del(errand->data, "tags");
+		json_object_del(errand->data, "branches");
+	}
+	bugborn_affected_free(affected);
+	return status;
+}
+
 /* clang-format off */
 #define FIX { "fix", PARAM_STRINGS, "The fix, as a git revision, or several for its parts or copies; by default HEAD." }
 #define VULNERABILITY { "vulnerability", PARAM_SWITCH, "Rank as security teams label: favour the flaw's origin." }
@@ -81,6 +107,12 @@ static const struct service services[] = {
 		{ "exclude", PARAM_STRINGS, "Commits that must not be named." },
 		{ "top", PARAM_NUMBER, "How many candidates to list; by default 5." },
 		{ NULL } }, run_find },
+	{ "affected", "List the tags and branches that carry the bug which a commit fixes, counting backports and reverts.", (const struct param[]){
+		FIX,
+		{ "introduced", PARAM_STRINGS, "The introducing commits, if known; by default what find names." },
+		{ "tags", PARAM_STRINGS, "Judge only tags that match these shell patterns, and give the reason for each." },
+		VULNERABILITY,
+		{ NULL } }, run_affected },
 	{ NULL },
 };
 

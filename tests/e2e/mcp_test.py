@@ -101,6 +101,19 @@ class Protocol(Case):
         self.assertEqual(json.loads(self.call("find", patch=patch, message="stop")), staged)
         self.assertEqual(staged["status"], "ok")
 
+    def test_affected_gives_the_commands_answer(self) -> None:
+        for tag, commit in ("v1", self.born), ("v2", self.bug), ("v3", self.fix), ("x", self.other):
+            self.git("tag", tag, commit)
+        done = self.bugborn("affected", "--format", "json", "--introduced", self.bug, self.fix)
+        expected = json.loads(done.stdout)
+        del expected["tags"], expected["branches"]
+        self.assertEqual(json.loads(self.call("affected", introduced=[self.bug])), expected)
+
+        some = json.loads(self.call("affected", introduced=[self.bug], tags=["v*"]))
+        self.assertEqual((some["affected"], len(some["tags"])), (["v2"], 3))
+        self.assertIn("x", json.loads(self.call("affected", fix=["v3"]))["affected"])
+        self.call("affected", fails=True, introduced=["nothing"])
+
 
 class Canceling(Scripted):
     def test_a_slow_call_blocks_nothing_and_can_be_canceled(self) -> None:
