@@ -15,6 +15,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson sqlite3 libdeflate libxxhash)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -32,18 +33,28 @@ if(BUGBORN_SANITIZE)
   add_link_options(-fsanitize=${BUGBORN_SANITIZE})
 endif()
 
+# The program and the tests link `core`, and see all of it. The shared library exports bugborn.h.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-add_library(core STATIC ${library_sources})
-target_include_directories(core PUBLIC include src)
-target_link_libraries(core PUBLIC PkgConfig::LIBS grammars ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
-embed_models(core)
+add_library(objects OBJECT ${library_sources})
+target_include_directories(objects PUBLIC include src)
+target_link_libraries(objects PUBLIC PkgConfig::LIBS Threads::Threads grammars ${CSV_LIBRARY}
+                                     ${CMAKE_DL_LIBS} m)
+embed_models(objects)
+
+add_library(core STATIC)
+target_link_libraries(core PUBLIC objects)
+
+add_library(shared SHARED)
+target_link_libraries(shared PRIVATE objects)
+target_link_options(shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+set_target_properties(shared PROPERTIES OUTPUT_NAME bugborn VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-if(cli_sources)
-  add_executable(bugborn ${cli_sources})
-  target_link_libraries(bugborn PRIVATE core)
-  include(cmake/Manual.cmake)
-endif()
+add_executable(bugborn ${cli_sources})
+target_link_libraries(bugborn PRIVATE core)
+
+include(cmake/Manual.cmake)
+include(cmake/Package.cmake)
 
 if(BUGBORN_TESTS)
   enable_testing()
