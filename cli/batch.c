@@ -152,6 +152,49 @@ static bugborn_status deliver(struct job *job, void *payload, bugborn_error *err
 	return status;
 }
 
+/* A dry run */
+
+/* Pass over the cases that the file answers already, and leave it as it is. */
+static bugborn_status prepare_dry_run(struct batch *batch, bool resume, bugborn_error *err)
+{
+	const char *path = g_steal_pointer(&batch->path);
+	bugborn_status status = BUGBORN_OK;
+
+	if (resume && g_file_test(path, G_FILE_TEST_EXISTS))
+		status = resume_check(&batch->kept, path, &batch->results, batch->cases, err);
+	batch->results.format = results_format_named("json");
+	return status;
+}
+
+static bugborn_status list_case(struct batch *batch, struct bug_case *bug, bugborn_error *err)
+{
+	struct job job = { .bug = bug, .status = bug->status };
+	bugborn_status status;
+
+	if (job.status == BUGBORN_OK)
+		job.result = line_for(batch, &job, case_query_json(bug));
+	else
+		job.err = *bug->err;
+	status = deliver(&job, batch, err);
+	free_line(job.result);
+	return status;
+}
+
+static bugborn_status list_all(struct batch *batch, const struct run_plan *plan, bugborn_error *err)
+{
+	bugborn_status status = BUGBORN_OK;
+	struct bug_case *bug;
+
+	batch->progress.done = batch->kept.answers;
+	while (status == BUGBORN_OK && (status = next_case(&bug, batch, err)) == BUGBORN_OK &&
+	       bug) {
+		runner_vet(bug, plan);
+		status = list_case(batch, bug, err);
+		case_free(bug);
+	}
+	return status;
+}
+
 /* The command */
 
 static bugborn_status prepare(struct batch *batch, struct run_plan *plan, const struct args *args,
@@ -179,6 +222,8 @@ static bugborn_status prepare(struct batch *batch, struct run_plan *plan, const 
 	if (status != BUGBORN_OK)
 		return status;
 	batch->results.identity = batch->method->identity;
+	if (args_get(args, "dry-run"))
+		return prepare_dry_run(batch, resume, err);
 	return batch->path ? open_output(batch, resume, err) : BUGBORN_OK;
 }
 
@@ -225,7 +270,7 @@ static int run(const struct args *args, bugborn_error *err)
 
 	if (status != BUGBORN_OK)
 		goto done;
-	status = answer_all(&batch, &plan, err);
+	status = (args_get(args, "dry-run") ? list_all : answer_all)(&batch, &plan, err);
 	failures = batch.failures + batch.kept.errors;
 	if (status != BUGBORN_OK)
 		advise_resuming(&batch, err);
@@ -250,6 +295,7 @@ static const struct flag flags[] = {
 	{ "format", 0, "FORMAT", "what to write", "json csv pyszz" },
 	{ "output", 'o', "FILE", "write to FILE, not to standard output" },
 	{ "resume", 0, NULL, "keep the answers that are in FILE, and add the rest" },
+	{ "dry-run", 0, NULL, "only print the cases to be answered, as they are understood" },
 	{ NULL },
 };
 

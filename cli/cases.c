@@ -27,7 +27,8 @@ bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugbor
 		return args_refuse(args, err, "name a file of cases, or - for standard input");
 	if (plan->repo_path && plan->repos_dir)
 		return args_refuse(args, err, "give either -C or --repos, not both");
-	if (plan->repos_dir && !g_file_test(plan->repos_dir, G_FILE_TEST_IS_DIR)) {
+	if (plan->repos_dir && !args_get(args, "dry-run") &&
+	    !g_file_test(plan->repos_dir, G_FILE_TEST_IS_DIR)) {
 		error_set(err, "there is no folder '%s'", plan->repos_dir);
 		error_hint(err, "--repos names the folder that holds the clones");
 		return BUGBORN_ENOTFOUND;

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "corpus/cell.h"
 #include "report/escape.h"
+#include "report/json.h"
+#include "report/text.h"
 
 /* If a record has several names for one field, the earliest here that has a value wins. */
 static const struct alias {
@@ -269,4 +271,15 @@ json_t *case_id_json(const struct bug_case *bug)
 {
 	return bug->id_is_number ? json_loads(bug->id, JSON_DECODE_ANY, NULL)
 				 : escape_json(bug->id);
+}
+
+json_t *case_query_json(const struct bug_case *bug)
+{
+	bugborn_query query = case_query(bug);
+	char date[DATE_SIZE];
+
+	return json_pack("{s:o, s:s*, s:o*, s:s*}", "fix", report_json_strings(query.fixes), "kind",
+			 query.vulnerability ? "vulnerability" : NULL, "exclude",
+			 query.exclude[0] ? report_json_strings(query.exclude) : NULL, "before",
+			 query.before ? report_instant(date, query.before) : NULL);
 }

@@ -62,4 +62,7 @@ bugborn_query case_query(const struct bug_case *bug);
 /* A new reference to its id, as the string or number that it was. */
 json_t *case_id_json(const struct bug_case *bug);
 
+/* A new object with the fields of case_query(), under their own names, for case_read(). */
+json_t *case_query_json(const struct bug_case *bug);
+
 #endif

@@ -138,6 +138,12 @@ static char *locate(struct bug_case *bug, const struct run_plan *plan)
 	return NULL;
 }
 
+void runner_vet(struct bug_case *bug, const struct run_plan *plan)
+{
+	if (bug->status == BUGBORN_OK)
+		g_free(locate(bug, plan));
+}
+
 /* Takes over `path`. */
 static struct place *place_at(struct runner *runner, char *path, bool discover)
 {

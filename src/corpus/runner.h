@@ -52,4 +52,7 @@ struct run_plan {
  */
 bugborn_status runner_run(const struct run_plan *plan, bugborn_error *err);
 
+/* Reject the case, as a run would, if it names no repository that the plan allows. */
+void runner_vet(struct bug_case *bug, const struct run_plan *plan);
+
 #endif

@@ -120,6 +120,24 @@ expect_status 143
 exec 3>&-
 grep -q 'add --resume' stopped || die 'no advice on resuming'
 
+begin 'a dry run prints the cases that remain, fit to be read again'
+prepare
+write sheet.csv 'Commit;Project;Kind;Exclude;Before' 'fix;repo;;;' 'later;repo;Security;fix;2030-01-02'
+batch sheet.csv -o whole
+head -n 1 whole | tee before >part
+batch sheet.csv --dry-run --repos absent -o part --resume
+expect_status 0
+expect_json '[.id, .repo, .fix, .kind, .exclude, .before]' \
+	'["2","repo",["later"],"vulnerability",["fix"],"2030-01-02T00:00:00Z"]'
+cmp before part || die 'the file was changed'
+cp "$out" rest
+batch rest
+expect_stdout "$(tail -n 1 whole)"
+write outside.csv repo,fix ../repo,fix
+batch outside.csv --dry-run
+expect_status 2
+expect_json '.error' "line 2: the repository '../repo' would lie outside '.'"
+
 begin 'a terminal shows progress'
 prepare
 run env TERM=xterm script -qec 'bugborn batch cases.csv --method b -o answers' /dev/null
