@@ -17,14 +17,6 @@ enum {
 	ANY_NAME = IS_NAME | IS_OPERAND
 };
 
-/* A run, and how many more times it occurs after the edit than before. */
-struct shift {
-	uint32_t run;
-	int32_t count;
-};
-
-typedef VEC(struct shift) shift_vec;
-
 static struct line_range widen(struct line_range lines, uint32_t by, const struct text *text)
 {
 	return (struct line_range){ lines.first - MIN(by, lines.first),
@@ -69,29 +61,6 @@ static void add_names(u32_vec *set, const u32_vec *tokens)
 		if (*token & IS_NAME)
 			vec_push(set, *token);
 	u32_vec_make_set(set);
-}
-
-struct excerpt excerpt_of(const struct edit *edit, struct hunk lines, bool verbatim)
-{
-	struct excerpt excerpt = { 0 };
-	u32_vec around = { 0 };
-
-	add_side(&excerpt.before, &edit->old, lines.old, verbatim);
-	add_side(&excerpt.after, &edit->new, lines.new, verbatim);
-	add_tokens(&around, &edit->old, widen(lines.old, SURROUNDINGS, edit->old.text));
-	add_names(&excerpt.old_names, &around);
-	add_names(&excerpt.names, &excerpt.old_names);
-	add_names(&excerpt.names, &excerpt.after);
-	vec_release(&around);
-	return excerpt;
-}
-
-void excerpt_release(struct excerpt *excerpt)
-{
-	vec_release(&excerpt->before);
-	vec_release(&excerpt->after);
-	vec_release(&excerpt->old_names);
-	vec_release(&excerpt->names);
 }
 
 /* The sorted runs of one side of `excerpt`. `other` is NULL to keep every name. */
@@ -169,13 +138,34 @@ static shift_vec common_effect(const shift_vec *a, const shift_vec *b)
 	return common;
 }
 
+struct excerpt excerpt_of(const struct edit *edit, struct hunk lines, bool verbatim)
+{
+	struct excerpt excerpt = { 0 };
+	u32_vec around = { 0 };
+
+	add_side(&excerpt.before, &edit->old, lines.old, verbatim);
+	add_side(&excerpt.after, &edit->new, lines.new, verbatim);
+	add_tokens(&around, &edit->old, widen(lines.old, SURROUNDINGS, edit->old.text));
+	add_names(&excerpt.old_names, &around);
+	add_names(&excerpt.names, &excerpt.old_names);
+	add_names(&excerpt.names, &excerpt.after);
+	excerpt.effect = effect_of(&excerpt, NULL);
+	vec_release(&around);
+	return excerpt;
+}
+
+void excerpt_release(struct excerpt *excerpt)
+{
+	vec_release(&excerpt->before);
+	vec_release(&excerpt->after);
+	vec_release(&excerpt->old_names);
+	vec_release(&excerpt->names);
+	vec_release(&excerpt->effect);
+}
+
 size_t excerpt_effect(const struct excerpt *excerpt)
 {
-	shift_vec effect = effect_of(excerpt, NULL);
-	size_t size = size_of(&effect, 0);
-
-	vec_release(&effect);
-	return size;
+	return size_of(&excerpt->effect, 0);
 }
 
 static double share(const shift_vec *part, const shift_vec *whole, uint32_t traits, double if_empty)
@@ -185,21 +175,32 @@ static double share(const shift_vec *part, const shift_vec *whole, uint32_t trai
 	return size ? (double)size_of(part, traits) / (double)size : if_empty;
 }
 
-struct overlap excerpt_compare(const struct excerpt *model, const struct excerpt *other,
-			       bool same_place)
+static struct overlap overlap_of(const shift_vec *wanted, const shift_vec *found)
 {
-	shift_vec wanted = effect_of(model, same_place ? other : NULL);
-	shift_vec found = effect_of(other, same_place ? model : NULL);
-	shift_vec common = common_effect(&wanted, &found);
+	shift_vec common = common_effect(wanted, found);
 
 	/* Any two checks share most of their runs, so the operands count a second time. */
 	struct overlap overlap = {
-		share(&common, &wanted, 0, 0) * (1 + share(&common, &wanted, IS_OPERAND, 1)) / 2,
-		share(&common, &found, 0, 0),
+		share(&common, wanted, 0, 0) * (1 + share(&common, wanted, IS_OPERAND, 1)) / 2,
+		share(&common, found, 0, 0),
 	};
 
-	vec_release(&wanted);
-	vec_release(&found);
 	vec_release(&common);
 	return overlap;
+}
+
+struct overlap excerpt_compare(const struct excerpt *model, const struct excerpt *other,
+			       bool same_place)
+{
+	struct overlap literal = overlap_of(&model->effect, &other->effect), renamed;
+	shift_vec wanted, found;
+
+	if (!same_place || literal.recall == 0 || literal.recall == 1)
+		return literal;
+	wanted = effect_of(model, other);
+	found = effect_of(other, model);
+	renamed = overlap_of(&wanted, &found);
+	vec_release(&wanted);
+	vec_release(&found);
+	return renamed.recall > literal.recall ? renamed : literal;
 }

@@ -11,10 +11,19 @@
 
 #include "history/edit.h"
 
+/* A run, and how many more times it occurs after the edit than before. */
+struct shift {
+	uint32_t run;
+	int32_t count;
+};
+
+typedef VEC(struct shift) shift_vec;
+
 struct excerpt {
 	u32_vec before, after; /* With a margin of unchanged lines. */
 	u32_vec old_names;     /* The set of identifiers in and around the old lines... */
 	u32_vec names;	       /* ...and that with those of the new lines. */
+	shift_vec effect;      /* Sorted by run. */
 };
 
 /* `edit` is read. With `verbatim` each line is one token, with its whitespace and comments. */

@@ -4,6 +4,7 @@
 
 enum {
 	MAX_VIEWS = 400,
+	MAX_SIZE_RATIO = 5,
 	SLACK = 3,	  /* Lines by which a backport may miss its site. */
 	UNMISTAKABLE = 90 /* An effect this large does not recur by chance. */
 };
@@ -23,7 +24,8 @@ struct view {
 	bool is_tried, is_read;
 	struct edit edit;
 	hunk_vec hunks;
-	u32_vec prints; /* Of the new side. */
+	u32_vec prints;		      /* Of the new side. */
+	VEC(struct excerpt) clusters; /* Of all its hunks, once they are needed. */
 };
 
 struct comparison {
@@ -37,6 +39,7 @@ struct comparison {
 struct outcome {
 	enum {
 		SITELESS,
+		SKIPPED,
 		UNDONE,
 		DONE_BEFORE,
 		ATTEMPTED
@@ -140,6 +143,9 @@ static void comparison_release(struct comparison *comparison)
 		edit_release(&view->edit);
 		vec_release(&view->hunks);
 		vec_release(&view->prints);
+		vec_each (cluster, &view->clusters)
+			excerpt_release(cluster);
+		vec_release(&view->clusters);
 	}
 	vec_release(&comparison->views);
 }
@@ -171,26 +177,13 @@ static const struct view *find_site(struct site *out, struct comparison *compari
 	return best;
 }
 
-/* How many of the set's prints are among these lines. */
-static size_t count_present(const u32_vec *set, const u32_vec *prints, struct line_range lines)
-{
-	u32_vec present = { 0 };
-	size_t count;
-
-	for (uint32_t line = lines.first; line < lines.end; line++)
-		if (u32_set_has(set, prints->at[line]))
-			vec_push(&present, prints->at[line]);
-	u32_vec_make_set(&present);
-	count = present.len;
-	vec_release(&present);
-	return count;
-}
-
 static bool stands_done(const struct piece *piece, const struct view *view, struct line_range site)
 {
+	const uint32_t *prints = view->prints.at + site.first;
+
 	return (piece->added.len || piece->removed.len) &&
-	       count_present(&piece->added, &view->prints, site) == piece->added.len &&
-	       count_present(&piece->removed, &view->prints, site) == 0;
+	       prints_count_among(&piece->added, prints, range_len(site)) == piece->added.len &&
+	       prints_count_among(&piece->removed, prints, range_len(site)) == 0;
 }
 
 /* The hunks at a site, as one. What a long one adds far from the site is cut off. */
@@ -216,14 +209,12 @@ static bool hunks_at(struct hunk *out, const struct view *view, struct line_rang
 	return found;
 }
 
-static struct overlap overlap_with(const struct comparison *comparison, const struct piece *piece,
-				   const struct view *view, struct hunk lines, bool same_place)
+static bool holds_preimage(const struct piece *piece, const struct view *view)
 {
-	struct excerpt excerpt = excerpt_of(&view->edit, lines, comparison->patch->verbatim);
-	struct overlap overlap = excerpt_compare(&piece->excerpt, &excerpt, same_place);
+	const u32_vec *wanted = &piece->preimage;
 
-	excerpt_release(&excerpt);
-	return overlap;
+	return wanted->len && memmem(view->prints.at, view->prints.len * sizeof(*wanted->at),
+				     wanted->at, wanted->len * sizeof(*wanted->at));
 }
 
 static struct outcome outcome_at_site(const struct comparison *comparison,
@@ -232,11 +223,16 @@ static struct outcome outcome_at_site(const struct comparison *comparison,
 {
 	bool is_done = !comparison->backwards && stands_done(piece, view, site);
 	struct outcome outcome = { is_done ? DONE_BEFORE : UNDONE, .is_placed = true };
+	struct excerpt excerpt;
 	struct hunk lines;
 
+	if (!is_done && holds_preimage(piece, view))
+		outcome.state = SKIPPED;
 	if (!hunks_at(&lines, view, site))
 		return outcome;
-	outcome.overlap = overlap_with(comparison, piece, view, lines, true);
+	excerpt = excerpt_of(&view->edit, lines, comparison->patch->verbatim);
+	outcome.overlap = excerpt_compare(&piece->excerpt, &excerpt, true);
+	excerpt_release(&excerpt);
 
 	/* A backport of new code may have the fix folded in, so that there is nothing to remove. */
 	if (is_done && lines.new.first <= site.first &&site.end <= lines.new.end)
@@ -246,29 +242,32 @@ static struct outcome outcome_at_site(const struct comparison *comparison,
 	return outcome;
 }
 
-static uint32_t hunk_size(struct hunk hunk)
+static void list_clusters(struct view *view, const struct comparison *comparison)
 {
-	return range_len(hunk.old) + range_len(hunk.new);
+	struct hunk lines;
+
+	if (view->clusters.len || !view->change || !view_read(view, comparison))
+		return;
+	for (size_t next = 0; hunks_next_cluster(&lines, &view->hunks, &next);)
+		vec_push(&view->clusters,
+			 excerpt_of(&view->edit, lines, comparison->patch->verbatim));
 }
 
 static struct outcome outcome_anywhere(struct comparison *comparison, const struct piece *piece)
 {
 	struct outcome outcome = { SITELESS };
-	struct hunk lines;
 
 	vec_each (view, &comparison->views) {
-		if (!view->change || !view_read(view, comparison))
-			continue;
-		for (size_t next = 0; hunks_next_cluster(&lines, &view->hunks, &next);) {
+		list_clusters(view, comparison);
+		vec_each (cluster, &view->clusters) {
+			size_t size = cluster->effect.len, wanted = piece->excerpt.effect.len;
 			struct overlap overlap;
 
-			if (4 * hunk_size(lines) < hunk_size(piece->lines))
-				continue;
-			overlap = overlap_with(comparison, piece, view, lines, false);
-
 			/* Enough code holds every short run of tokens somewhere. */
-			if (overlap.precision >= FAIR_FIT &&
-			    overlap.recall > outcome.overlap.recall)
+			if (size > MAX_SIZE_RATIO * wanted || wanted > MAX_SIZE_RATIO * size)
+				continue;
+			overlap = excerpt_compare(&piece->excerpt, cluster, false);
+			if (overlap.recall > outcome.overlap.recall)
 				outcome.overlap = overlap;
 		}
 	}
@@ -289,7 +288,8 @@ static struct outcome outcome_of(struct comparison *comparison, const struct pie
 	outcome = outcome_at_site(comparison, piece, view, site.lines);
 
 	/* A poor site may be a false one, and a new function may be put anywhere. */
-	if (outcome.state != UNDONE || (site.fit >= GOOD_FIT && piece->effect < 4 * UNMISTAKABLE))
+	if ((outcome.state != UNDONE && outcome.state != SKIPPED) ||
+	    (site.fit >= GOOD_FIT && piece->effect < 4 * UNMISTAKABLE))
 		return outcome;
 	elsewhere = outcome_anywhere(comparison, piece);
 	return elsewhere.overlap.recall >= GOOD_FIT ? elsewhere : outcome;
@@ -309,7 +309,9 @@ struct likeness likeness_of(struct survey *survey, const struct patch *patch, co
 		struct outcome outcome = outcome_of(&comparison, piece);
 
 		counted += piece->weight * (outcome.state == SITELESS ? SITELESS_WEIGHT : 1);
-		likeness.undone += outcome.state == UNDONE ? piece->weight : 0;
+		likeness.undone +=
+			outcome.state == UNDONE || outcome.state == SKIPPED ? piece->weight : 0;
+		likeness.skipped += outcome.state == SKIPPED ? piece->weight : 0;
 		likeness.done += outcome.state == DONE_BEFORE ? piece->weight : 0;
 		if (outcome.state != ATTEMPTED)
 			continue;
@@ -323,29 +325,4 @@ struct likeness likeness_of(struct survey *survey, const struct patch *patch, co
 	likeness.done = counted > 0 ? likeness.done / counted : 0;
 	comparison_release(&comparison);
 	return likeness;
-}
-
-static bool holds_preimage(struct comparison *comparison, const struct piece *piece)
-{
-	const u32_vec *wanted = &piece->preimage;
-
-	vec_each (view, &comparison->views)
-		if (view->path == piece->path && view_read(view, comparison) && view->prints.len &&
-		    wanted->len)
-			return memmem(view->prints.at, view->prints.len * sizeof(uint32_t),
-				      wanted->at, wanted->len * sizeof(uint32_t)) != NULL;
-	return false;
-}
-
-bool patch_is_unapplied(struct survey *survey, const struct patch *patch, commit_no commit)
-{
-	struct comparison comparison = { survey, patch, commit };
-	bool is_unapplied = patch->pieces.len > 0;
-
-	list_views(&comparison, false);
-	vec_each (piece, &patch->pieces)
-		is_unapplied = is_unapplied && holds_preimage(&comparison, piece) &&
-			       outcome_of(&comparison, piece).state == UNDONE;
-	comparison_release(&comparison);
-	return is_unapplied;
 }

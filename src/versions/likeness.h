@@ -12,6 +12,7 @@ struct likeness {
 	double done;	  /* By the commit, or before it. Pieces without a site count for little. */
 	double best;	  /* The most that the commit itself does of any one piece. */
 	double undone;	  /* Pieces whose site is there, and is left as it was. */
+	double skipped;	  /* Those of them that would have applied as they are. */
 	double precision; /* The lowest share, at any site, of the commit's work that is the piece.
 			   */
 	bool is_placed;	  /* The best piece was found at its site. */
@@ -20,8 +21,5 @@ struct likeness {
 /* With `backwards` the commit is read from its child to its parent: a revert is then a copy. */
 struct likeness likeness_of(struct survey *survey, const struct patch *patch, commit_no commit,
 			    bool backwards, bool in_any_file);
-
-/* Whether each place that the patch changes is, in `commit`, line for line as it was before. */
-bool patch_is_unapplied(struct survey *survey, const struct patch *patch, commit_no commit);
 
 #endif

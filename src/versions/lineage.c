@@ -1,12 +1,8 @@
 #include "versions/lineage.h"
 
+#include "base/hash.h"
 #include "history/rename.h"
 #include "syntax/language.h"
-
-/* Where a commit adds more files than this, only namesakes are tried as a deleted file's heir. */
-enum {
-	MAX_HEIRS = 200
-};
 
 static const char *base_name(const char *path)
 {
@@ -39,25 +35,56 @@ static path_no former_path(bugborn_repo *repo, const struct change *addition)
 	return source.path;
 }
 
-static void add_heirs(u32_vec *paths, bugborn_repo *repo, const struct change *deletion)
+/* Read backwards, the commit adds the deleted file, and deletes those that it may have become. */
+static GBytes *find_heir(bugborn_repo *repo, const struct change *deletion)
 {
 	const struct history *history = repo->history;
 	const struct history_commit *commit = history_commit(history, deletion->commit);
-	const char *name = base_name(history_path(history, deletion->path));
-	change_no first = commit->first_change, end = first + commit->change_count;
-	size_t additions = 0;
+	const char *path = history_path(history, deletion->path), *heir;
+	edit_vec edits = { 0 };
 
-	for (change_no number = first; number < end; number++)
-		additions += is_addition(history_change(history, number));
-	for (change_no number = first; number < end; number++) {
-		const struct change *change = history_change(history, number);
+	for (uint32_t i = 0; i < commit->change_count; i++) {
+		const struct change *change = history_change(history, commit->first_change + i);
+		const char *added = history_path(history, change->path);
 
-		if (is_addition(change) &&
-		    (additions <= MAX_HEIRS ||
-		     strcmp(base_name(history_path(history, change->path)), name) == 0) &&
-		    former_path(repo, change) == deletion->path)
-			add_path(paths, change->path);
+		if (is_addition(change))
+			vec_push(&edits, (struct edit){ { added, change->blob }, { added } });
 	}
+	vec_push(&edits,
+		 (struct edit){ { path }, { path, history_replaced_blob(history, deletion) } });
+	edits_pair_renames(&edits, repo);
+	heir = vec_last(&edits)->old.path;
+	edits_release(&edits);
+	return g_bytes_new(heir, strlen(heir) + 1);
+}
+
+/* The deleted path itself, if the file has no heir. */
+static path_no later_path(bugborn_repo *repo, const struct change *deletion)
+{
+	const char *name = history_path(repo->history, deletion->path);
+	struct oid subject[] = { history_commit(repo->history, deletion->commit)->id, { { 0 } } };
+	uint64_t place = hash_mix(repo->git->ancestry_hash, hash_bytes(name, strlen(name)));
+	struct lru_key key;
+	GBytes *heir;
+	path_no path;
+
+	memcpy(subject[1].bytes, &place, sizeof(place));
+	key = cache_key("heir 1", subject, sizeof(subject));
+	heir = cache_get(repo->cache, key);
+	if (!heir) {
+		struct oid blob = history_replaced_blob(repo->history, deletion);
+		struct text *text;
+
+		/* A partial clone may get the file later, so its absence must not be remembered. */
+		if (repo_text(&text, repo, &blob, NULL) != BUGBORN_OK)
+			return NONE;
+		text_unref(text);
+		heir = find_heir(repo, deletion);
+		cache_put(repo->cache, key, heir);
+	}
+	path = history_find_path(repo->history, g_bytes_get_data(heir, NULL));
+	g_bytes_unref(heir);
+	return path;
 }
 
 void lineage_widen(u32_vec *paths, struct past *world)
@@ -72,7 +99,7 @@ void lineage_widen(u32_vec *paths, struct past *world)
 			if (is_addition(change))
 				add_path(paths, former_path(world->repo, change));
 			else if (oid_is_zero(&change->blob))
-				add_heirs(paths, world->repo, change);
+				add_path(paths, later_path(world->repo, change));
 		}
 	}
 	u32_vec_make_set(paths);

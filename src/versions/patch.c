@@ -91,7 +91,7 @@ static void add_words(u32_vec *out, const struct version *side, struct line_rang
 	struct token token;
 
 	while (code_next(&token, &rest, language))
-		if (token.kind == TOKEN_WORD)
+		if (token.kind == TOKEN_WORD && !lexer_is_keyword(token.text, language))
 			vec_push(out, word_hash(token.text));
 }
 

@@ -2,7 +2,7 @@
 
 static bool applies(const struct sighting *sighting)
 {
-	return !sighting->undoes && sighting->how != HOW_CUT;
+	return !sighting->undoes && !sighting_is_doubt(sighting);
 }
 
 static bool is_copy_of_any(const spread_vec *parts, commit_no commit)

@@ -20,9 +20,15 @@ static const struct bar {
 	{ 0.5, 0.25, 0.6 },
 };
 
-static const double WHOLLY = 0.9, LARGELY = 0.4;
+static const double WHOLLY = 0.9, LARGELY = 0.4, PARTLY = 0.25;
 
-typedef bool edit_screen(struct survey *survey, const struct patch *patch, struct edit *edit);
+/* A message with this many words is not written twice by chance. */
+enum {
+	TELLING_WORDS = 16
+};
+
+/* The weight of the patch's pieces that an edit may hold. */
+typedef double edit_screen(struct survey *survey, const struct patch *patch, struct edit *edit);
 
 /* The message */
 
@@ -66,6 +72,22 @@ bool commit_is_namesake(const struct survey *survey, const struct patch *patch, 
 	return has_time(survey->history, patch, commit) || has_subject(survey, patch, commit);
 }
 
+static bool has_long_message(const struct history *history, const struct patch *patch,
+			     commit_no commit)
+{
+	const struct history_commit *original;
+	size_t shared = 0;
+
+	if (patch->commit == NONE)
+		return false;
+	original = history_commit(history, patch->commit);
+	for (uint32_t i = 0; i < original->word_count; i++)
+		shared += has_word(history, commit,
+				   history_words(history, original)[i] & ~WORD_IN_SUBJECT, false);
+	return shared >= patch->subject_words.len + TELLING_WORDS &&
+	       (double)shared >= WHOLLY * original->word_count;
+}
+
 static bool speaks_of_reverting(const struct history *history, commit_no commit)
 {
 	return has_word(history, commit, word_hash(span_of("revert")), false);
@@ -73,14 +95,14 @@ static bool speaks_of_reverting(const struct history *history, commit_no commit)
 
 /* The edits */
 
-/* Whether any of the commit's edits to the patch's paths passes. */
+/* Whether the commit's edits to the patch's paths may hold enough of it. */
 static bool screen(struct survey *survey, const struct patch *patch, commit_no number,
-		   edit_screen *passes)
+		   edit_screen *weigh, double enough)
 {
 	const struct history_commit *commit = history_commit(survey->history, number);
-	bool passed = false;
+	double weight = 0;
 
-	for (uint32_t i = 0; i < commit->change_count && !passed; i++) {
+	for (uint32_t i = 0; i < commit->change_count; i++) {
 		const struct change *change =
 			history_change(survey->history, commit->first_change + i);
 		struct edit edit;
@@ -92,53 +114,69 @@ static bool screen(struct survey *survey, const struct patch *patch, commit_no n
 		edit = edit_of_change(survey->history, change);
 		status = edit_diff(&edit, survey->repo, &cause);
 		if (status == BUGBORN_OK)
-			passed = passes(survey, patch, &edit);
+			weight += weigh(survey, patch, &edit);
 		else
 			survey_warn_unread(survey, edit.new.path, status, &cause);
 		edit_release(&edit);
 	}
-	return passed;
+	return weight > enough;
 }
 
-static bool shares_words(struct survey *survey, const struct patch *patch, struct edit *edit)
+static double by_words(struct survey *survey, const struct patch *patch, struct edit *edit)
 {
 	struct vocabulary vocabulary;
-	bool shares = false;
+	double weight = 0;
 
 	if (edit_vocabulary(&vocabulary, edit, survey->repo) != BUGBORN_OK)
-		return false;
+		return 0;
 	vec_each (piece, &patch->pieces) {
 		size_t shared = 0;
 
 		vec_each (word, &piece->words)
 			shared += vocabulary_find(&vocabulary, *word) != NULL;
-		shares |= 2 * shared >= piece->words.len;
+		if (shared >= piece->words.len / 2 + (piece->words.len > 2) &&
+		    vocabulary.is_cosmetic == patch->verbatim)
+			weight += piece->weight;
 	}
 	g_bytes_unref(vocabulary.record);
-	return shares;
+	return weight;
 }
 
 static size_t count_among(const u32_vec *set, const struct version *side)
 {
-	size_t count = 0;
-
-	for (uint32_t i = 0; i < side->changed; i++)
-		count += u32_set_has(set, side->prints[i]);
-	return MIN(count, set->len);
+	return prints_count_among(set, side->prints, side->changed);
 }
 
-static bool takes_back_lines(struct survey *survey G_GNUC_UNUSED, const struct patch *patch,
-			     struct edit *edit)
+static double by_lines_taken_back(struct survey *survey G_GNUC_UNUSED, const struct patch *patch,
+				  struct edit *edit)
 {
+	double weight = 0;
+
 	vec_each (piece, &patch->pieces) {
 		size_t lines = piece->added.len + piece->removed.len;
 		size_t undone = count_among(&piece->added, &edit->old) +
 				count_among(&piece->removed, &edit->new);
 
-		if (lines && (double)undone >= WHOLLY * (double)lines)
-			return true;
+		if ((double)undone >= WHOLLY * (double)lines)
+			weight += piece->weight;
 	}
-	return false;
+	return weight;
+}
+
+/* Negative where the lines arrive, so that a move or a rename comes to nothing. */
+static double by_lines_lost(struct survey *survey G_GNUC_UNUSED, const struct patch *patch,
+			    struct edit *edit)
+{
+	double weight = 0;
+
+	vec_each (piece, &patch->pieces) {
+		const u32_vec *lines = &piece->removed;
+
+		if (lines->len)
+			weight += piece->weight * ((count_among(lines, &edit->old) == lines->len) -
+						   (count_among(lines, &edit->new) > 0));
+	}
+	return weight;
 }
 
 /* How a commit's edits compare with the patch's files as a whole. */
@@ -155,8 +193,7 @@ static void identify_change(struct identity *identity, struct survey *survey,
 	bool same_blobs = false, same_id = false;
 	uint64_t id = 0;
 
-	if (u32_set_has(&patch->paths, change->path) &&
-	    edit_diff(&edit, survey->repo, NULL) == BUGBORN_OK)
+	if (edit_diff(&edit, survey->repo, NULL) == BUGBORN_OK)
 		id = backwards ? -edit_id(&edit) : edit_id(&edit);
 	vec_each (file, &patch->files) {
 		same_blobs |= change->path == file->path &&
@@ -176,10 +213,16 @@ static struct identity identify(struct survey *survey, const struct patch *patch
 	const struct history_commit *commit = history_commit(survey->history, number);
 	struct identity identity = { 0 };
 
-	for (uint32_t i = 0; i < commit->change_count; i++)
-		identify_change(&identity, survey, patch,
-				history_change(survey->history, commit->first_change + i),
-				backwards);
+	for (uint32_t i = 0; i < commit->change_count; i++) {
+		const struct change *change =
+			history_change(survey->history, commit->first_change + i);
+
+		if (u32_set_has(&patch->paths, change->path))
+			identify_change(&identity, survey, patch, change, backwards);
+		else if (!identity.does_more)
+			identity.does_more =
+				!path_is_ancillary(history_path(survey->history, change->path));
+	}
 	return identity;
 }
 
@@ -190,6 +233,38 @@ static bool is_all(size_t count, const struct patch *patch)
 
 /* The verdicts */
 
+static bool is_like(struct sighting *sighting, struct likeness likeness, const struct patch *patch,
+		    const struct bar *bar)
+{
+	if (patch->any_piece)
+		likeness = (struct likeness){ likeness.best, likeness.best };
+	sighting->is_doubtful = likeness.done < bar->sure || likeness.undone > 0;
+	return MIN(likeness.best, likeness.done) >= bar->doubtful &&
+	       likeness.undone <= bar->undone && likeness.skipped < PARTLY;
+}
+
+static double by_anything(struct survey *survey G_GNUC_UNUSED,
+			  const struct patch *patch G_GNUC_UNUSED, struct edit *edit G_GNUC_UNUSED)
+{
+	return 1;
+}
+
+/* A commit that is not like the patch may still do its work in another way. */
+static enum how near_miss(struct survey *survey, const struct patch *patch, commit_no commit,
+			  struct likeness likeness)
+{
+	if (has_subject(survey, patch, commit) && screen(survey, patch, commit, by_anything, 0)) {
+		if (likeness.skipped == 0 && has_long_message(survey->history, patch, commit) &&
+		    !speaks_of_reverting(survey->history, commit))
+			return HOW_CONTENT;
+		return patch->is_fix ? HOW_NAMESAKE : HOW_NONE;
+	}
+	return patch->is_fix && likeness.skipped == 0 &&
+			       screen(survey, patch, commit, by_lines_lost, LARGELY)
+		       ? HOW_REWRITE
+		       : HOW_NONE;
+}
+
 struct sighting sight_copy(struct survey *survey, const struct patch *patch, commit_no commit,
 			   bool exactly)
 {
@@ -197,24 +272,20 @@ struct sighting sight_copy(struct survey *survey, const struct patch *patch, com
 		has_subject(survey, patch, commit) + has_time(survey->history, patch, commit);
 	struct identity identity = identify(survey, patch, commit, false);
 	bool same_id = is_all(identity.same_ids, patch);
-	struct sighting sighting = { commit, HOW_NONE };
-	const struct bar *bar = &bars[kinship];
+	struct sighting sighting = { commit, same_id ? HOW_PATCH_ID : HOW_CONTENT };
 	struct likeness likeness;
 
 	if (is_all(identity.same_blobs, patch))
-		return (struct sighting){ commit, HOW_PATCH_ID };
-	if (!same_id && (exactly || (!kinship && !screen(survey, patch, commit, shares_words))))
 		return sighting;
+	if (!same_id && (exactly || (!kinship && !screen(survey, patch, commit, by_words,
+							 patch->any_piece ? 0 : PARTLY))))
+		return (struct sighting){ commit, HOW_NONE };
 	likeness = likeness_of(survey, patch, commit, false, kinship > 0);
-	if (patch->any_piece) {
-		likeness.done = likeness.best;
-		likeness.undone = 0;
-	}
-	if (MIN(likeness.best, likeness.done) < bar->doubtful || likeness.undone > bar->undone)
+	if (is_like(&sighting, likeness, patch, &bars[kinship]))
 		return sighting;
-	sighting.how = same_id ? HOW_PATCH_ID : HOW_CONTENT;
-	sighting.is_doubtful = likeness.done < bar->sure || likeness.undone > 0;
-	return sighting;
+	return (struct sighting){ commit,
+				  exactly ? HOW_NONE : near_miss(survey, patch, commit, likeness),
+				  .is_doubtful = true };
 }
 
 static bool restores_lines(const struct patch *patch)
@@ -240,7 +311,7 @@ struct sighting sight_revert(struct survey *survey, const struct patch *patch, c
 		return sighting;
 	if (is_all(identity.same_blobs, patch))
 		return (struct sighting){ commit, HOW_PATCH_ID, true, !is_said && !is_pure };
-	if (!same_id && !is_named && !screen(survey, patch, commit, takes_back_lines))
+	if (!same_id && !is_named && !screen(survey, patch, commit, by_lines_taken_back, LARGELY))
 		return sighting;
 	likeness = likeness_of(survey, patch, commit, true, false);
 	is_whole = likeness.done >= WHOLLY && likeness.is_placed &&
@@ -258,7 +329,8 @@ struct sighting sight_revert(struct survey *survey, const struct patch *patch, c
 struct sighting sight_hollow_merge(struct survey *survey, const struct patch *patch,
 				   commit_no commit)
 {
-	bool is_hollow = patch->is_fix && patch_is_unapplied(survey, patch, commit);
+	bool is_hollow =
+		patch->is_fix && likeness_of(survey, patch, commit, false, false).skipped >= WHOLLY;
 
 	return (struct sighting){ commit, is_hollow ? HOW_MERGE : HOW_NONE, true, true };
 }

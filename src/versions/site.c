@@ -1,11 +1,13 @@
 #include "versions/site.h"
 
 #include "diff/similar.h"
+#include "history/history.h"
 
 enum {
 	MIN_WEIGHT = 2,
 	PER_SIDE = 12,
 	MAX_LANDMARKS = 2 * PER_SIDE + 1,
+	SIEVE_BITS = 4096,
 	MAX_VOTES = 16 /* A line that is more common than this suggests no place of its own. */
 };
 
@@ -19,6 +21,22 @@ void prints_of_text(u32_vec *out, const struct text *text)
 bool print_is_telling(uint32_t print)
 {
 	return print_weight(print) >= MIN_WEIGHT;
+}
+
+size_t prints_count_among(const u32_vec *set, const uint32_t *prints, size_t count)
+{
+	uint64_t sieve[SIEVE_BITS / 64] = { 0 };
+	u32_vec found = { 0 };
+
+	vec_each (print, set)
+		bits_add(sieve, *print % SIEVE_BITS);
+	for (size_t i = 0; i < count && set->len; i++)
+		if (bits_have(sieve, prints[i] % SIEVE_BITS) && u32_set_has(set, prints[i]))
+			vec_push(&found, prints[i]);
+	u32_vec_make_set(&found);
+	count = found.len;
+	vec_release(&found);
+	return count;
 }
 
 /* `rank` is how many lie between it and the change. */
@@ -107,12 +125,12 @@ static struct site site_at(const struct landmarks *landmarks, const u32_vec *fou
 
 static void find_landmarks(u32_vec *found, const struct landmarks *landmarks, const u32_vec *prints)
 {
-	uint64_t weights = 0;
+	uint64_t sieve[SIEVE_BITS / 64] = { 0 };
 
 	vec_each (mark, &landmarks->marks)
-		weights |= UINT64_C(1) << print_weight(mark->print);
+		bits_add(sieve, mark->print % SIEVE_BITS);
 	for (uint32_t line = 0; line < prints->len; line++) {
-		if (!(weights >> print_weight(prints->at[line]) & 1))
+		if (!bits_have(sieve, prints->at[line] % SIEVE_BITS))
 			continue;
 		for (size_t i = 0; i < landmarks->marks.len; i++)
 			if (landmarks->marks.at[i].print == prints->at[line])

@@ -32,6 +32,9 @@ void prints_of_text(u32_vec *out, const struct text *text);
 /* A print that stands for more than punctuation. */
 bool print_is_telling(uint32_t print);
 
+/* How many members of `set` are among the `count` prints. */
+size_t prints_count_among(const u32_vec *set, const uint32_t *prints, size_t count);
+
 /* `prints` are those of `text`. */
 struct landmarks landmarks_around(const struct text *text, const u32_vec *prints,
 				  struct line_range lines);

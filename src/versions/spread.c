@@ -66,13 +66,13 @@ static bool is_surer(const struct history *history, struct sighting a, struct si
 static void decide(struct standing *standing, const struct search *search)
 {
 	const struct history *history = search->survey->history;
-	struct sighting applied = { NONE, HOW_NONE }, reverted = applied, cut = applied;
+	struct sighting applied = { NONE, HOW_NONE }, reverted = applied, doubt = applied;
 
 	vec_each (index, &standing->seen) {
 		struct sighting sighting = search->spread->sightings.at[*index];
-		struct sighting *last = sighting.undoes ? &reverted : &cut;
+		struct sighting *last = sighting.undoes ? &reverted : &doubt;
 
-		if (sighting.undoes || sighting.how == HOW_CUT) {
+		if (sighting.undoes || sighting_is_doubt(&sighting)) {
 			if (!is_sighted(*last) ||
 			    history_newer(history, sighting.commit, last->commit))
 				*last = sighting;
@@ -83,7 +83,7 @@ static void decide(struct standing *standing, const struct search *search)
 	}
 	standing->holds = is_sighted(applied);
 	standing->held = standing->holds || is_sighted(reverted);
-	standing->decider = standing->holds ? applied : standing->held ? reverted : cut;
+	standing->decider = standing->holds ? applied : standing->held ? reverted : doubt;
 	standing->is_doubtful = standing->decider.is_doubtful;
 }
 
@@ -345,7 +345,7 @@ static void bar_sightings(struct search *search, const struct standing *standing
 	vec_each (index, &standing->seen) {
 		const struct sighting *sighting = &search->spread->sightings.at[*index];
 
-		if (sighting->undoes == reverts && sighting->how != HOW_CUT)
+		if (sighting->undoes == reverts && !sighting_is_doubt(sighting))
 			vec_push(&search->barred, sighting->commit);
 	}
 	u32_vec_make_set(&search->barred);

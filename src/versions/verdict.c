@@ -2,8 +2,8 @@
 
 static const char *const how_codes[] = {
 	[HOW_ORIGINAL] = "ancestry", [HOW_NOTE] = "note",   [HOW_PATCH_ID] = "patch-id",
-	[HOW_CONTENT] = "content",   [HOW_MERGE] = "merge", [HOW_CUT] = "cut",
-	[HOW_NONE] = NULL,
+	[HOW_CONTENT] = "content",   [HOW_MERGE] = "merge", [HOW_NAMESAKE] = "subject",
+	[HOW_REWRITE] = "rewrite",   [HOW_CUT] = "cut",	    [HOW_NONE] = NULL,
 };
 
 static const char *hash_of(const struct survey *survey, commit_no commit)
@@ -50,15 +50,18 @@ static void describe(GString *out, const struct survey *survey, const struct sta
 		[HOW_NOTE] = "its message says",
 		[HOW_PATCH_ID] = "the same patch",
 		[HOW_CONTENT] = "a like change",
+		[HOW_NAMESAKE] = "has its subject",
+		[HOW_REWRITE] = "rewrote the lines that it mends",
+		[HOW_CUT] = "is cut off from its history",
 	};
 	struct sighting decider = standing->decider;
 	const char *hash = hash_of(survey, decider.commit);
 
 	if (decider.how == HOW_NONE)
 		g_string_append_printf(out, "lacks %s", what);
-	else if (decider.how == HOW_CUT)
-		g_string_append_printf(out, "seems to lack %s, but history is cut at %.12s", what,
-				       hash);
+	else if (sighting_is_doubt(&decider))
+		g_string_append_printf(out, "seems to lack %s, but %.12s %s", what, hash,
+				       grounds[decider.how]);
 	else if (decider.how == HOW_ORIGINAL)
 		g_string_append_printf(out, "has %s %.12s", what, hash);
 	else if (decider.how == HOW_MERGE)
@@ -104,7 +107,7 @@ static const struct standing *explain(struct verdict_on_ref *verdict, GString *t
 	describe(text, survey, fix, cure.is_begun && !fix->held ? "a part of the fix" : "the fix");
 	if (cure.is_begun && !fix->held)
 		g_string_append_printf(text, " (%.12s)", hash_of(survey, cure.part->patch->commit));
-	return fix->held ? fix : bug;
+	return fix->decider.how == HOW_NONE ? bug : fix;
 }
 
 struct verdict_on_ref verdict_on(const struct evidence *evidence, const struct ref *ref)
@@ -158,7 +161,7 @@ static void add_echoes_of(bugborn_affected *affected, const struct survey *surve
 	VEC(struct sighting) sightings = { 0 };
 
 	vec_each (sighting, &spread->sightings)
-		if (sighting->how != HOW_ORIGINAL && sighting->how != HOW_CUT)
+		if (sighting->how != HOW_ORIGINAL && !sighting_is_doubt(sighting))
 			vec_push(&sightings, *sighting);
 	g_qsort_with_data(sightings.at, (gint)sightings.len, sizeof(*sightings.at), oldest_first,
 			  survey->history);
