@@ -134,6 +134,16 @@ static char **take_long_row(const struct table_reader *reader, struct input *inp
 	return NULL;
 }
 
+static bool repeats_header(const struct table_reader *reader, char **cells)
+{
+	char **column = reader->columns;
+
+	for (; *column && *cells; column++, cells++)
+		if (g_ascii_strcasecmp(*column, *cells) != 0)
+			return false;
+	return !*column && !*cells;
+}
+
 /* An empty row, a rule, a comment, or the header again where files were joined. */
 static bool is_filler(const struct table_reader *reader, char **cells)
 {
@@ -141,7 +151,7 @@ static bool is_filler(const struct table_reader *reader, char **cells)
 
 	for (char **cell = cells; *cell; cell++)
 		blank &= !(*cell)[strspn(*cell, "-:")];
-	return blank || count_fields(cells) == count_fields(reader->columns) ||
+	return blank || repeats_header(reader, cells) ||
 	       (cell_is_remark(span_of(cells[0])) && (!cells[1] || cells[0][1] == ' '));
 }
 

@@ -92,6 +92,11 @@ TEST(lists_take_revisions_and_log_lines)
 	assert_cases("", "");
 }
 
+TEST(a_row_that_only_resembles_the_header_is_a_case)
+{
+	assert_cases("repo,fix\nproject,commit\nREPO,FIX\n", "1 project commit\n");
+}
+
 TEST(a_bad_row_costs_no_other)
 {
 	assert_cases(
@@ -159,6 +164,7 @@ int main(void)
 		cmocka_unit_test(every_spelling_reads_alike),
 		cmocka_unit_test(utf16_is_decoded),
 		cmocka_unit_test(lists_take_revisions_and_log_lines),
+		cmocka_unit_test(a_row_that_only_resembles_the_header_is_a_case),
 		cmocka_unit_test(a_bad_row_costs_no_other),
 		cmocka_unit_test(a_long_row_is_refused),
 		cmocka_unit_test(a_hash_turned_number_says_so),
