@@ -9,6 +9,7 @@
 #include "cases.h"
 #include "console.h"
 #include "methods.h"
+#include "report/affected.h"
 #include "report/json.h"
 #include "resume.h"
 
@@ -120,6 +121,18 @@ static void free_line(void *line)
 	g_string_free(line, TRUE);
 }
 
+static bugborn_status assess_case(struct job *job, const struct batch *batch)
+{
+	bugborn_affected *affected;
+	bugborn_status status = bugborn_affected_find(&affected, job->repo, batch->method,
+						      &job->query, NULL, &job->err);
+
+	if (status == BUGBORN_OK)
+		job->result = line_for(batch, job, report_affected_json(affected));
+	bugborn_affected_free(affected);
+	return status;
+}
+
 static bugborn_status answer_case(struct job *job, void *payload)
 {
 	const struct batch *batch = payload;
@@ -127,6 +140,8 @@ static bugborn_status answer_case(struct job *job, void *payload)
 	bugborn_status status;
 
 	job->query.top = batch->results.top;
+	if (batch->results.with_affected)
+		return assess_case(job, batch);
 	status = bugborn_find(&answer, job->repo, batch->method, &job->query, &job->err);
 	if (status == BUGBORN_OK)
 		job->result = line_for(batch, job, report_json(answer));
@@ -140,11 +155,14 @@ static bugborn_status deliver(struct job *job, void *payload, bugborn_error *err
 	bugborn_status status;
 
 	if (job->status != BUGBORN_OK) {
+		json_t *failure = report_json_failure(batch->method->kind->name,
+						      (const char *const *)job->bug->fixes,
+						      job->status, &job->err);
+
+		if (batch->results.with_affected)
+			report_affected_nothing(failure);
 		cases_report_failure(job, &batch->failures, &batch->progress);
-		job->result = line_for(batch, job,
-				       report_json_failure(batch->method->kind->name,
-							   (const char *const *)job->bug->fixes,
-							   job->status, &job->err));
+		job->result = line_for(batch, job, failure);
 	}
 	status = write_out(batch, job->result, err);
 	if (status == BUGBORN_OK)
@@ -208,7 +226,12 @@ static bugborn_status prepare(struct batch *batch, struct run_plan *plan, const 
 		return status;
 	batch->cases_path = args_operands(args)[0];
 	batch->path = args_is(args, "output", "-") ? NULL : args_get(args, "output");
+	batch->results.with_affected = args_get(args, "affected") != NULL;
+	if (batch->results.with_affected && args_is(args, "format", "csv"))
+		format = "csv affected";
 	batch->results.format = results_format_named(format ? format : "json");
+	if (batch->results.with_affected && args_is(args, "format", "pyszz"))
+		return args_refuse(args, err, "pyszz's format has no place for --affected");
 	if (args_operand_count(args) > 1)
 		return args_refuse(args, err, "batch reads one file of cases");
 	if (resume && !batch->path)
@@ -292,6 +315,7 @@ static const struct flag flags[] = {
 	FLAGS_OF_CASES,
 	FLAG_METHOD,
 	FLAG_TOP,
+	{ "affected", 0, NULL, "also list the tags and branches that carry each bug" },
 	{ "format", 0, "FORMAT", "what to write", "json csv pyszz" },
 	{ "output", 'o', "FILE", "write to FILE, not to standard output" },
 	{ "resume", 0, NULL, "keep the answers that are in FILE, and add the rest" },

@@ -3,18 +3,21 @@
 #include "cases.h"
 #include "console.h"
 #include "corpus/metrics.h"
+#include "corpus/tag_scores.h"
 #include "methods.h"
 #include "report/escape.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/scores.h"
 #include "trace/inquiry.h"
+#include "versions/affected.h"
 
 #define SCORES_SCHEMA 1
 
 /* One method's record. */
 struct entrant {
 	outcome_vec outcomes;
+	struct tag_tally tags;
 	json_t *misses; /* NULL unless they are wanted. */
 	size_t errors;
 };
@@ -22,6 +25,7 @@ struct entrant {
 /* One method's try at one case. A job's result is an array of them. */
 struct attempt {
 	struct outcome outcome;
+	struct tag_tally tags;
 	json_t *miss;
 	bool failed;
 };
@@ -33,6 +37,7 @@ struct evaluation {
 	struct entrant *entrants;
 
 	struct labelled labelled;
+	GHashTable *tag_scope;
 	size_t failures;
 	struct progress progress;
 };
@@ -82,6 +87,7 @@ static struct attempt judge(const struct entrant *entrant, const struct bug_case
 	struct attempt attempt = { outcome_of(answer, (const char *const *)bug->inducing, size),
 				   .failed = !answer };
 
+	attempt.tags = tag_tally_of(NULL, bug, NULL);
 	if (entrant->misses && !attempt.outcome.hits)
 		attempt.miss = miss_json(bug, answer, attempt.outcome.rank);
 	return attempt;
@@ -95,6 +101,20 @@ static void clear_attempt(void *attempt)
 static void free_attempts(void *attempts)
 {
 	g_array_unref(attempts);
+}
+
+/* Takes over `answer`. */
+static bugborn_status score_tags(struct tag_tally *out, struct job *job, bugborn_answer *answer,
+				 GHashTable *scope)
+{
+	bugborn_affected *affected;
+	bugborn_status status;
+
+	answer->top = 1; /* No runner-up is scored. */
+	status = affected_from_answer(&affected, job->repo, answer, &job->query, NULL, &job->err);
+	*out = tag_tally_of(affected, job->bug, scope);
+	bugborn_affected_free(affected);
+	return status;
 }
 
 /* The job's status is that of its last failure. */
@@ -114,6 +134,9 @@ static bugborn_status try_methods(struct job *job, void *payload)
 			&answer, job->repo, evaluation->methods[i], &job->query, &job->err);
 		struct attempt attempt = judge(&evaluation->entrants[i], job->bug, answer, size);
 
+		if (answer && job->bug->affected)
+			status = score_tags(&attempt.tags, job, g_steal_pointer(&answer),
+					    evaluation->tag_scope);
 		g_array_append_val(job->result, attempt);
 		bugborn_answer_free(answer);
 		if (status != BUGBORN_OK)
@@ -125,6 +148,7 @@ static bugborn_status try_methods(struct job *job, void *payload)
 static void record(struct entrant *entrant, struct attempt *attempt)
 {
 	vec_push(&entrant->outcomes, attempt->outcome);
+	tag_tally_add(&entrant->tags, attempt->tags);
 	entrant->errors += attempt->failed;
 	if (attempt->miss)
 		json_array_append_new(entrant->misses, g_steal_pointer(&attempt->miss));
@@ -161,6 +185,7 @@ static json_t *scores_json(const struct evaluation *evaluation)
 
 		json_object_update_new(score,
 				       metrics_json(&entrant->outcomes, i ? baseline : NULL));
+		json_object_set_new(score, "affected", tag_tally_json(&entrant->tags));
 		json_object_set(score, "misses", entrant->misses);
 		json_array_append_new(scores, score);
 	}
@@ -216,6 +241,7 @@ static void evaluation_release(struct evaluation *evaluation)
 	g_free(evaluation->entrants);
 	g_free(evaluation->methods);
 	g_strfreev(evaluation->names);
+	g_clear_pointer(&evaluation->tag_scope, g_hash_table_unref);
 	labelled_release(&evaluation->labelled);
 }
 
@@ -236,6 +262,7 @@ static int run(const struct args *args, bugborn_error *err)
 	if (status != BUGBORN_OK)
 		goto done;
 
+	evaluation.tag_scope = tag_scope_new(&evaluation.labelled.cases);
 	console_catch_signals();
 	progress_start(&evaluation.progress, 0, evaluation.labelled.cases.length);
 	status = runner_run(&plan, err);
@@ -274,7 +301,8 @@ const struct command eval_command = {
 		"Score methods on the cases that have an 'inducing' label: precision, recall, F1 and F2 "
 		"of the verdicts, and the share of cases with a labelled commit among the first 1, 3 and "
 		"10 candidates (hit@k) or among all (reach). Each figure has a 95% bootstrap interval, "
-		"and is also given for fixes that only add lines, for small and for large ones.\n\n"
+		"and is also given for fixes that only add lines, for small and for large ones. Where cases "
+		"list their 'affected' tags, the tags that follow from each verdict are scored too.\n\n"
 		"A method sees neither the labels nor the hashes, ticket keys, quoted subjects and "
 		"trailers in a fix's message. A case that fails counts as a miss, and makes the exit "
 		"status 2.",

@@ -43,6 +43,8 @@ static const struct alias {
 	{ "bestscenarioissuedate", FIELD_BEFORE },
 	{ "inducing", FIELD_INDUCING },
 	{ "bugcommithash", FIELD_INDUCING },
+	{ "affected", FIELD_AFFECTED },
+	{ "affectedtags", FIELD_AFFECTED },
 };
 
 static bool is_spelling_of(const char *name, const char *alias)
@@ -90,6 +92,7 @@ void case_free(struct bug_case *bug)
 	g_strfreev(bug->fixes);
 	g_strfreev(bug->exclude);
 	g_strfreev(bug->inducing);
+	g_strfreev(bug->affected);
 	json_decref(bug->pyszz);
 	g_free(bug->err);
 	g_free(bug);
@@ -185,6 +188,29 @@ static bugborn_status read_revisions(char ***out, char **repo, const json_t *val
 	return status;
 }
 
+/* A list of names, or one text with spaces, commas or semicolons between them. */
+static bugborn_status read_tags(char ***out, const json_t *value, const char *name,
+				bugborn_error *err)
+{
+	GPtrArray *tags = g_ptr_array_new();
+	size_t count = json_is_array(value) ? json_array_size(value) : 1;
+	bugborn_status status = BUGBORN_OK;
+
+	for (size_t i = 0; status == BUGBORN_OK && i < count; i++) {
+		const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+		const char *rest = json_is_string(item) ? json_string_value(item) : "";
+		const char *separators = json_is_array(value) ? " " : " ,;\t\n";
+
+		status = need_text(item, name, err);
+		for (size_t len; (len = strcspn(rest += strspn(rest, separators), separators));
+		     rest += len)
+			g_ptr_array_add(tags, g_strndup(rest, len));
+	}
+	g_ptr_array_add(tags, NULL);
+	*out = (char **)g_ptr_array_free(tags, FALSE);
+	return status;
+}
+
 static bugborn_status read_before(int64_t *out, const json_t *value, const char *name,
 				  bugborn_error *err)
 {
@@ -228,6 +254,8 @@ static bugborn_status read_field(struct bug_case *bug, enum case_field field, co
 		return need_text(value, name, err);
 	case FIELD_EXCLUDE:
 		return read_revisions(&bug->exclude, NULL, value, name, err);
+	case FIELD_AFFECTED:
+		return read_tags(&bug->affected, value, name, err);
 	case FIELD_BEFORE:
 		return read_before(&bug->before, value, name, err);
 	default:
@@ -237,7 +265,7 @@ static bugborn_status read_field(struct bug_case *bug, enum case_field field, co
 
 void case_read(struct bug_case *bug, json_t *record, bool with_labels)
 {
-	enum case_field last = with_labels ? FIELD_INDUCING : FIELD_BEFORE;
+	enum case_field last = with_labels ? FIELD_AFFECTED : FIELD_BEFORE;
 	bugborn_error err;
 
 	if (json_object_get(record, "fix_commit_hash"))

@@ -24,6 +24,7 @@ struct bug_case {
 
 	/* The labels. They stay here: case_query() passes none of them on. */
 	char **inducing;
+	char **affected; /* Tags. This one is NULL if the case gives no such list. */
 
 	json_t *pyszz; /* The record as it was read, if it is in pyszz's format; else NULL. */
 
@@ -42,6 +43,7 @@ enum case_field {
 	FIELD_EXCLUDE,
 	FIELD_BEFORE,
 	FIELD_INDUCING,
+	FIELD_AFFECTED,
 };
 
 /* What a column or key of this name holds. Letter case, spaces and punctuation do not count. */

@@ -23,7 +23,7 @@ static json_t *read_json(struct span line)
 /* CSV */
 
 #define CSV_HEADER \
-	"id,repo,fix,method,status,inducing,probability,candidates,declared,warnings,error,stamp\n"
+	"id,repo,fix,method,status,inducing,probability,candidates,declared,warnings,error,stamp"
 
 static void write_cell(GString *out, const char *text)
 {
@@ -64,7 +64,12 @@ static void write_csv(GString *out, const struct bug_case *bug, json_t *row)
 	write_list(out, json_object_get(row, "declared"), "commit");
 	write_list(out, json_object_get(row, "warnings"), "code");
 	write_cell(out, report_json_text(row, "error"));
-	g_string_append_printf(out, "%s\n", report_json_text(row, "stamp"));
+	write_cell(out, report_json_text(row, "stamp"));
+	if (json_object_get(row, "affected")) {
+		write_list(out, json_object_get(row, "affected"), NULL);
+		write_list(out, json_object_get(row, "affected_branches"), NULL);
+	}
+	out->str[out->len - 1] = '\n';
 }
 
 static json_t *read_csv(struct span line)
@@ -77,7 +82,7 @@ static json_t *read_csv(struct span line)
 	char **cells = table_split(line, ',', true);
 	json_t *row = NULL;
 
-	if (cells && g_strv_length(cells) == STAMP + 1) {
+	if (cells && g_strv_length(cells) > STAMP) {
 		char **fixes = g_strsplit(cells[FIX], " ", -1);
 
 		row = json_pack("{s:s, s:s, s:o}", "status", cells[STATUS], "stamp", cells[STAMP],
@@ -135,7 +140,9 @@ const struct results_format *results_format_named(const char *name)
 {
 	static const struct results_format formats[] = {
 		{ "json", "", "", "{\"schema\": ", write_json, read_json },
-		{ "csv", CSV_HEADER, "", "", write_csv, read_csv },
+		{ "csv", CSV_HEADER "\n", "", "", write_csv, read_csv },
+		{ "csv affected", CSV_HEADER ",affected,affected_branches\n", "", "", write_csv,
+		  read_csv },
 		{ "pyszz", "[\n", "]\n", " {", write_pyszz, read_pyszz },
 	};
 
@@ -156,6 +163,7 @@ static const char *stamp_of(char out[STAMP_SIZE], const struct results *results,
 			    const struct bug_case *bug)
 {
 	uint64_t hash = mix_text(mix_text(bug->vulnerability, bug->id), bug->repo);
+	uint64_t run = results->with_affected ? ~(uint64_t)results->top : results->top;
 
 	hash = hash_mix(hash, (uint64_t)bug->before);
 	for (char **fix = bug->fixes; *fix; fix++)
@@ -163,8 +171,8 @@ static const char *stamp_of(char out[STAMP_SIZE], const struct results *results,
 			hash = mix_text(hash, *fix);
 	for (char **excluded = bug->exclude; *excluded; excluded++)
 		hash = mix_text(~hash, *excluded);
-	g_snprintf(out, STAMP_SIZE, "%08x-%08x",
-		   (uint32_t)mix_text(results->top, results->identity), (uint32_t)hash);
+	g_snprintf(out, STAMP_SIZE, "%08x-%08x", (uint32_t)mix_text(run, results->identity),
+		   (uint32_t)hash);
 	return out;
 }
 

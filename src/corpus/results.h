@@ -21,13 +21,14 @@ struct results_format {
 		struct span line); /* An object with "status", "stamp" and "fix"; or NULL. */
 };
 
-/* For "json", "csv" and "pyszz"; else NULL. */
+/* For "json", "csv", "pyszz", and "csv affected", which has two more columns; else NULL. */
 const struct results_format *results_format_named(const char *name);
 
 struct results {
 	const struct results_format *format;
 	const char *identity; /* The method's. */
 	size_t top;
+	bool with_affected;
 };
 
 /* Append the case's line. Takes over `answer`, which is from report_json() or its failure. */

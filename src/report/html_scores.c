@@ -196,6 +196,14 @@ void report_scores_html(GString *out, const json_t *report)
 	for (const struct score_label *group = score_groups; group->key; group++)
 		write_group(&page, methods, group);
 	json_array_foreach (methods, i, method)
+		if ((part = json_object_get(method, "affected")))
+			page_write(
+				&page,
+				"<p>With %s, the affected tags are exactly right in %.3f of %.0f cases. "
+				"F1 over tags is %.3f.</p>\n",
+				report_json_text(method, "method"), report_json_real(part, "exact"),
+				report_json_real(part, "cases"), report_json_real(part, "f1"));
+	json_array_foreach (methods, i, method)
 		if ((part = json_object_get(method, "calibration")))
 			write_calibration(&page, report_json_text(method, "method"), part);
 	json_array_foreach (methods, i, method)

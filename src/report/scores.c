@@ -79,12 +79,19 @@ static void write_notes(GString *out, const json_t *method, const char *baseline
 	const char *name = report_json_text(method, "method");
 	const json_t *all = score_group(method, "all");
 	const json_t *calibration = json_object_get(method, "calibration");
+	const json_t *tags = json_object_get(method, "affected");
 
 	if (json_object_get(all, "f1_gain"))
 		g_string_append_printf(
 			out, "%s: F1 differs from that of %s by %+.3f (%+.3f to %+.3f)\n", name,
 			baseline, score_part(all, "f1_gain", "value"),
 			score_part(all, "f1_gain", "low"), score_part(all, "f1_gain", "high"));
+	if (tags)
+		g_string_append_printf(
+			out,
+			"%s: the affected tags are exactly right in %.3f of %.0f cases; F1 over tags is %.3f\n",
+			name, report_json_real(tags, "exact"), report_json_real(tags, "cases"),
+			report_json_real(tags, "f1"));
 	if (calibration)
 		g_string_append_printf(out, "%s: its probabilities are off by %.3f on average\n",
 				       name, report_json_real(calibration, "error"));
