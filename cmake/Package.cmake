@@ -18,7 +18,8 @@ file(GLOB licences "${modules}/tree-sitter*/LICENSE")
 foreach(licence IN LISTS licences)
   cmake_path(GET licence PARENT_PATH package)
   cmake_path(GET package FILENAME package)
-  install(FILES "${licence}" DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package})
+  install(FILES "${licence}" DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}
+          COMPONENT program)
 endforeach()
 
 set(CPACK_GENERATOR DEB)
