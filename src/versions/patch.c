@@ -116,7 +116,8 @@ static void add_pieces(struct patch *patch, const struct edit *edit, path_no pat
 	u32_vec prints = { 0 };
 	struct hunk lines;
 
-	prints_of_text(&prints, edit->new.text);
+	if (hunks.len)
+		prints_of_text(&prints, edit->new.text);
 	for (size_t first = 0, next = 0; hunks_next_cluster(&lines, &hunks, &next); first = next) {
 		struct piece piece = { path, lines, excerpt_of(edit, lines, patch->verbatim) };
 
@@ -206,7 +207,7 @@ static void add_path(struct patch *patch, struct history *history, const char *p
 		vec_push(&patch->paths, number);
 }
 
-/* The edits are read and diffed. */
+/* An edit that could not be diffed is known by its blobs alone. */
 static void add_files(struct patch *patch, struct history *history, const edit_vec *edits)
 {
 	vec_each (edit, edits) {
@@ -274,27 +275,6 @@ static void add_former_homes(struct patch *patch, const struct history *history,
 	}
 }
 
-struct patch *patch_of_fix(struct survey *survey, const struct inquiry *fix, uint32_t part,
-			   const chain_vec *chains)
-{
-	const struct fix_part *given = &fix->parts.at[part];
-	struct patch *patch = patch_new(history_find_commit(survey->history, &given->id),
-					given->parent, given->message);
-	edit_vec borrowed = { 0 };
-
-	patch->is_fix = true;
-	vec_each (file, &fix->files)
-		if (file->part == part)
-			vec_push(&borrowed, file->edit);
-	keep_essential(&borrowed, patch, survey);
-	add_files(patch, survey->history, &borrowed);
-	weigh_pieces(patch, survey);
-	add_former_homes(patch, survey->history, chains, part);
-	lineage_widen(&patch->paths, survey->world);
-	vec_release(&borrowed);
-	return patch;
-}
-
 struct path_set {
 	struct history *history;
 	const u32_vec *paths;
@@ -324,8 +304,6 @@ static void list_edits(edit_vec *out, GStringChunk *names, struct survey *survey
 
 static void read_edits(edit_vec *edits, struct survey *survey)
 {
-	size_t kept = 0;
-
 	edits_pair_renames(edits, survey->repo);
 	vec_each (edit, edits) {
 		bugborn_error cause;
@@ -333,14 +311,54 @@ static void read_edits(edit_vec *edits, struct survey *survey)
 
 		if (status == BUGBORN_OK)
 			status = edit_diff(edit, survey->repo, &cause);
-		if (status == BUGBORN_OK) {
-			edits->at[kept++] = *edit;
-			continue;
-		}
-		survey_warn_unread(survey, edit->new.path, status, &cause);
-		edit_release(edit);
+		if (status != BUGBORN_OK)
+			survey_warn_unread(survey, edit->new.path, status, &cause);
 	}
-	edits->len = kept;
+}
+
+/* If the commit touches any of `preferred`, which may be NULL, it is read there only. */
+static void add_committed(struct patch *patch, struct survey *survey, const u32_vec *preferred)
+{
+	GStringChunk *names = g_string_chunk_new(4096);
+	edit_vec edits = { 0 };
+
+	list_edits(&edits, names, survey, patch);
+	if (preferred)
+		narrow(&edits, is_in_set, &(struct path_set){ survey->history, preferred });
+	keep_essential(&edits, patch, survey);
+	read_edits(&edits, survey);
+	add_files(patch, survey->history, &edits);
+	edits_release(&edits);
+	g_string_chunk_free(names);
+}
+
+static void add_uncommitted(struct patch *patch, struct survey *survey, const struct inquiry *fix)
+{
+	edit_vec borrowed = { 0 };
+
+	vec_each (file, &fix->files)
+		vec_push(&borrowed, file->edit);
+	keep_essential(&borrowed, patch, survey);
+	add_files(patch, survey->history, &borrowed);
+	vec_release(&borrowed);
+}
+
+struct patch *patch_of_fix(struct survey *survey, const struct inquiry *fix, uint32_t part,
+			   const chain_vec *chains)
+{
+	const struct fix_part *given = &fix->parts.at[part];
+	struct patch *patch = patch_new(history_find_commit(survey->history, &given->id),
+					given->parent, given->message);
+
+	patch->is_fix = true;
+	if (patch->commit == NONE)
+		add_uncommitted(patch, survey, fix);
+	else
+		add_committed(patch, survey, NULL);
+	weigh_pieces(patch, survey);
+	add_former_homes(patch, survey->history, chains, part);
+	lineage_widen(&patch->paths, survey->world);
+	return patch;
 }
 
 struct patch *patch_of_bug(struct survey *survey, commit_no commit, const u32_vec *fix_paths,
@@ -351,23 +369,14 @@ struct patch *patch_of_bug(struct survey *survey, commit_no commit, const u32_ve
 	char *message = git_message(survey->repo->git, &entry->id);
 	struct patch *patch = patch_new(
 		commit, entry->parent_count ? history_parent(history, entry, 0) : NONE, message);
-	GStringChunk *names = g_string_chunk_new(4096);
-	edit_vec edits = { 0 };
 
-	list_edits(&edits, names, survey, patch);
-	narrow(&edits, is_in_set, &(struct path_set){ history, fix_paths });
-	keep_essential(&edits, patch, survey);
-	read_edits(&edits, survey);
-	add_files(patch, history, &edits);
+	add_committed(patch, survey, fix_paths);
 	keep_culpable(patch, history, chains);
 	weigh_pieces(patch, survey);
-	if (edits.len && u32_set_has(fix_paths, patch->files.at[0].path))
+	if (patch->files.len && u32_set_has(fix_paths, patch->files.at[0].path))
 		vec_each (path, fix_paths)
 			vec_push(&patch->paths, *path);
 	lineage_widen(&patch->paths, survey->world);
-
-	edits_release(&edits);
-	g_string_chunk_free(names);
 	g_free(message);
 	return patch;
 }

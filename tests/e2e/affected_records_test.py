@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""OSV and CVE records: written new, and narrowed. affected_schema_test.py has their schemas."""
+
+from __future__ import annotations
+
+import copy
+import json
+import unittest
+from typing import Any
+
+from releases import FIX, GUARD, SUBJECT, URL, Records
+
+
+class NewRecords(Records):
+    def test_osv(self) -> None:
+        events = [
+            {"introduced": self.bug},
+            {"fixed": self.fix},
+            {"fixed": self.backport},
+            {"introduced": self.revert},
+        ]
+        entry = {"ranges": [{"type": "GIT", "repo": URL, "events": events}]}
+        self.assertEqual(
+            self.record("--format=osv", self.fix),
+            {
+                "schema_version": "1.7.0",
+                "id": f"x_BUGBORN-{self.fix[:12]}",
+                "modified": "2033-05-18T03:33:20Z",
+                "summary": SUBJECT,
+                "affected": [entry | {"versions": ["v2.0", "v2.2"]}],
+            },
+        )
+        self.assertEqual(
+            self.record("--format=osv", "--id=CVE-2099-1", self.fix)["id"], "CVE-2099-1"
+        )
+
+    def test_cve(self) -> None:
+        commits = self.bug, self.fix, self.backport, self.revert
+        statuses = "affected", "unaffected", "unaffected", "affected"
+        changes = [{"at": at, "status": status} for at, status in zip(commits, statuses)]  # noqa: B905
+        version = {"version": "0", "lessThan": "*", "status": "unaffected", "versionType": "git"}
+        product = {
+            "vendor": "team",
+            "product": "packets",
+            "repo": URL,
+            "programFiles": ["packet.c"],
+        }
+        self.assertEqual(
+            self.record("--format=cve", self.fix),
+            {"affected": [product | {"versions": [version | {"changes": changes}]}]},
+        )
+
+    def test_a_fix_in_parts_is_fixed_by_the_last(self) -> None:
+        second = self.change("second", GUARD)
+        record = self.record("--format=osv", "--introduced", self.bug, self.fix, second)
+        events = record["affected"][0]["ranges"][0]["events"]
+        self.assertEqual(events, [{"introduced": self.bug}, {"fixed": second}])
+
+    def test_no_credential_is_written(self) -> None:
+        secret = URL.replace("//", "//user:s3cret@") + "?token=s3cret"
+        self.git("remote", "set-url", "origin", secret)
+        for args in ["--format=osv"], ["--format=cve"], ["--format=cve", "--url", secret]:
+            done = self.bugborn("affected", *args, self.fix)
+            self.assertIn(f'"repo": "{URL}"', done.stdout)
+            self.assertNotIn("s3cret", done.stdout + done.stderr)
+        done = self.bugborn("affected", "--format=osv", "--url=ext::helper s3cret")
+        self.assertEqual(done.returncode, 2)
+        self.assertNotIn("s3cret", done.stderr)
+
+    def test_without_a_remote(self) -> None:
+        self.git("remote", "remove", "origin")
+        done = self.bugborn("affected", "--format=osv", self.fix)
+        self.assertIn(f'"repo": "{self.repo.resolve().as_uri()}"', done.stdout)
+        self.assertIn("--url", done.stderr)
+
+
+class Narrowing(Records):
+    def test_all_else_is_kept(self) -> None:
+        record = self.open_record()
+        expected = copy.deepcopy(record) | {"modified": "2033-05-18T03:33:20Z"}
+        expected["affected"][0]["versions"] = ["v2.0", "2.0-vendor"]
+        expected["affected"][0]["ranges"][0]["events"] = [
+            {"introduced": self.bug},
+            {"introduced": self.revert},
+            {"fixed": self.fix},
+            {"fixed": self.backport},
+        ]
+        path = self.save(record)
+        self.assertEqual(json.dumps(self.record("--osv", path)), json.dumps(expected))
+        with open(path) as file:
+            self.assertEqual(json.load(file), record)
+
+    def test_ranges_of_other_repositories_are_left_alone(self) -> None:
+        record = self.open_record()
+        other = {"type": "GIT", "repo": "x", "events": [{"introduced": "0"}, {"fixed": "a" * 40}]}
+        record["affected"][0]["ranges"].append(other)
+        entry = self.record("--osv", self.save(record))["affected"][0]
+        self.assertEqual(entry["ranges"][0]["events"][0], {"introduced": self.bug})
+        self.assertEqual(entry["ranges"][1:], record["affected"][0]["ranges"][1:])
+        self.assertEqual(entry["versions"], record["affected"][0]["versions"])
+
+    def test_a_later_life_of_the_bug_is_kept(self) -> None:
+        record = self.open_record()
+        later = [
+            {"introduced": self.change("again", FIX[::-1])},
+            {"fixed": self.change("mend", GUARD)},
+        ]
+        record["affected"][0]["ranges"][0]["events"] += later
+        events = self.record("--osv", self.save(record))["affected"][0]["ranges"][0]["events"]
+        self.assertEqual((events[0], events[3:5]), ({"introduced": self.bug}, later))
+
+    def test_unknown_leaves_it_as_it_was(self) -> None:
+        self.fix = self.commit("add a file", {"new.c": "int added;\n"})
+        record = self.open_record()
+        self.assertEqual(self.record("--osv", self.save(record), status=1), record)
+
+    def test_records_that_cannot_be_narrowed(self) -> None:
+        def with_events(*events: Any) -> Any:
+            return {"affected": [{"ranges": [{"type": "GIT", "events": list(events)}]}]}
+
+        for record, words in (
+            ([], "has no GIT range"),
+            ({"affected": [7, {"ranges": [None, {"type": "GIT"}]}]}, "has no GIT range"),
+            (with_events({"introduced": self.bug}, {"fixed": self.fix}), "has no GIT range"),
+            (with_events({"introduced": "0"}, {"last_affected": self.bug}), "has no GIT range"),
+            (with_events({"introduced": "0"}, {"fixed": "HEAD"}), "none of the fixes"),
+        ):
+            done = self.bugborn("affected", "--osv", self.save(record))
+            self.assertEqual((done.returncode, done.stdout), (2, ""))
+            self.assertIn(words, done.stderr)
+        for path, words in ("packet.c", "line 1 of 'packet.c' is not JSON"), (".", "cannot read"):
+            self.assertIn(words, self.bugborn("affected", "--osv", path).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
