@@ -9,11 +9,11 @@ struct attention {
 	float *shares; /* For each link and head, after the softmax. */
 };
 
-static void attend_backward(const struct tape *tape G_GNUC_UNUSED, const struct step *step)
+static void attend_backward(const struct tape *tape G_GNUC_UNUSED, const struct operation *op)
 {
-	const struct tensor *queries = step->in[0], *keys = step->in[1], *values = step->in[2];
-	const struct tensor *bias = step->in[3], *out = step->out;
-	const struct attention *saved = step->saved;
+	const struct tensor *queries = op->in[0], *keys = op->in[1], *values = op->in[2];
+	const struct tensor *bias = op->in[3], *out = op->out;
+	const struct attention *saved = op->saved;
 	const float *share = saved->shares;
 	uint32_t width = saved->width;
 
@@ -65,10 +65,10 @@ struct tensor *op_attend(struct tape *tape, struct links links, struct tensor *q
 {
 	uint32_t heads = bias->cols, width = values->cols / heads;
 	struct attention *saved = tape_alloc(tape, 1, sizeof(*saved));
-	struct tensor *out =
-		tape_step(tape, links.rows, values->cols,
-			  (struct step){ attend_backward, .in = { queries, keys, values, bias },
-					 .saved = saved });
+	struct tensor *out = tape_record(tape, links.rows, values->cols,
+					 (struct operation){ attend_backward,
+							     .in = { queries, keys, values, bias },
+							     .saved = saved });
 	float *share = tape_alloc(tape, links.count * heads, sizeof(float));
 
 	*saved = (struct attention){ links, heads, width, 1 / sqrtf(width), share };

@@ -27,7 +27,7 @@ enum {
 struct run {
 	const struct fit *fit;
 	float *arrays, *gradient;
-	int epoch, best_epoch; /* How many are done; and were, at the best score. */
+	int epoch, best_epoch; /* How many are done; and were, when BEST was kept. */
 	double best_score;
 
 	uint32_t *order;
@@ -220,8 +220,8 @@ static bugborn_status run_epochs(struct run *run, bugborn_error *err)
 		if (!isfinite(loss))
 			return error_fail(err, BUGBORN_ELIMIT, "%s: training diverged", fit->name);
 		score = fit->validate(fit->context);
-		if (run->epoch == 1 || score >= run->best_score) {
-			run->best_score = score;
+		if (run->epoch == 1 || score >= run->best_score - fit->tolerance) {
+			run->best_score = run->epoch == 1 ? score : MAX(score, run->best_score);
 			run->best_epoch = run->epoch;
 			memcpy(run_array(run, BEST), fit->weights, fit->count * sizeof(float));
 		}

@@ -25,7 +25,8 @@ struct fit {
 	const char *measure; /* What that score is called. */
 
 	unsigned epochs;
-	unsigned patience; /* Stop after this many epochs without a better score. */
+	double tolerance;  /* A score this near the best is as good: the rest is noise. */
+	unsigned patience; /* Stop after this many epochs in a row that are not as good. */
 	float rate; /* At its peak: it warms up, then falls to zero at the last epoch's end. */
 	uint64_t seed;
 
@@ -38,7 +39,7 @@ struct fit {
 	uint64_t fingerprint;
 };
 
-/* Leaves in the weights those of the best epoch. */
+/* Leaves in the weights those of the last epoch that was as good as the best. */
 bugborn_status fit_run(const struct fit *fit, bugborn_error *err);
 
 /* Call `work` for each index below `count`, on up to `jobs` threads. */

@@ -12,9 +12,9 @@ struct loss {
 	uint32_t true_count, false_count;
 };
 
-static void loss_backward(const struct tape *tape G_GNUC_UNUSED, const struct step *step)
+static void loss_backward(const struct tape *tape G_GNUC_UNUSED, const struct operation *op)
 {
-	row_add(step->in[0]->grad, step->out->grad[0], step->saved, step->in[0]->rows);
+	row_add(op->in[0]->grad, op->out->grad[0], op->saved, op->in[0]->rows);
 }
 
 static bool loss_start(struct loss *loss, struct tape *tape, struct tensor *scores,
@@ -33,9 +33,9 @@ static bool loss_start(struct loss *loss, struct tape *tape, struct tensor *scor
 	}
 	if (!loss->true_count || !loss->false_count)
 		return false;
-	loss->out =
-		tape_step(tape, 1, 1,
-			  (struct step){ loss_backward, .in = { scores }, .saved = loss->slopes });
+	loss->out = tape_record(
+		tape, 1, 1,
+		(struct operation){ loss_backward, .in = { scores }, .saved = loss->slopes });
 	return true;
 }
 

@@ -8,7 +8,7 @@
 struct tensor *op_embed(struct tape *tape, struct weight table, const struct bag *bags,
 			uint32_t count)
 {
-	struct tensor *out = tape_step(tape, count, table.cols, (struct step){ 0 });
+	struct tensor *out = tape_record(tape, count, table.cols, (struct operation){ 0 });
 
 	for (uint32_t i = 0; i < count; i++) {
 		float scale = 1 / sqrtf(MAX(bags[i].count, 1));
@@ -30,10 +30,9 @@ static struct factor value_of(const struct tensor *tensor, bool is_transposed)
 	return (struct factor){ tensor->value, tensor->rows, tensor->cols, is_transposed };
 }
 
-static void linear_backward(const struct tape *tape, const struct step *step)
+static void linear_backward(const struct tape *tape, const struct operation *op)
 {
-	const struct tensor *out = step->out, *x = step->in[0], *w = step->in[1],
-			    *bias = step->in[2];
+	const struct tensor *out = op->out, *x = op->in[0], *w = op->in[1], *bias = op->in[2];
 	struct factor grad = { out->grad, out->rows, out->cols, false };
 
 	if (x->grad)
@@ -45,8 +44,9 @@ static void linear_backward(const struct tape *tape, const struct step *step)
 
 struct tensor *op_linear(struct tape *tape, struct tensor *x, struct tensor *w, struct tensor *bias)
 {
-	struct tensor *out = tape_step(tape, x->rows, w->cols,
-				       (struct step){ linear_backward, .in = { x, w, bias } });
+	struct tensor *out =
+		tape_record(tape, x->rows, w->cols,
+			    (struct operation){ linear_backward, .in = { x, w, bias } });
 
 	g_assert(x->cols == w->rows && bias->cols == w->cols);
 	for (uint32_t row = 0; row < out->rows; row++)
@@ -55,17 +55,17 @@ struct tensor *op_linear(struct tape *tape, struct tensor *x, struct tensor *w, 
 	return out;
 }
 
-static void add_backward(const struct tape *tape G_GNUC_UNUSED, const struct step *step)
+static void add_backward(const struct tape *tape G_GNUC_UNUSED, const struct operation *op)
 {
 	for (int i = 0; i < 2; i++)
-		if (step->in[i]->grad)
-			row_add(step->in[i]->grad, 1, step->out->grad, tensor_size(step->out));
+		if (op->in[i]->grad)
+			row_add(op->in[i]->grad, 1, op->out->grad, tensor_size(op->out));
 }
 
 struct tensor *op_add(struct tape *tape, struct tensor *a, struct tensor *b)
 {
-	struct tensor *out =
-		tape_step(tape, a->rows, a->cols, (struct step){ add_backward, .in = { a, b } });
+	struct tensor *out = tape_record(tape, a->rows, a->cols,
+					 (struct operation){ add_backward, .in = { a, b } });
 
 	g_assert(a->rows == b->rows && a->cols == b->cols);
 	row_add(out->value, 1, a->value, tensor_size(out));
@@ -74,12 +74,12 @@ struct tensor *op_add(struct tape *tape, struct tensor *a, struct tensor *b)
 }
 
 /* For an operation on single values that saved its derivative at each. */
-static void slopes_backward(const struct tape *tape G_GNUC_UNUSED, const struct step *step)
+static void slopes_backward(const struct tape *tape G_GNUC_UNUSED, const struct operation *op)
 {
-	const float *slopes = step->saved;
+	const float *slopes = op->saved;
 
-	for (size_t i = 0; step->in[0]->grad && i < tensor_size(step->out); i++)
-		step->in[0]->grad[i] += slopes[i] * step->out->grad[i];
+	for (size_t i = 0; op->in[0]->grad && i < tensor_size(op->out); i++)
+		op->in[0]->grad[i] += slopes[i] * op->out->grad[i];
 }
 
 /* In its usual approximation by tanh, here written as a sigmoid. */
@@ -88,8 +88,8 @@ struct tensor *op_gelu(struct tape *tape, struct tensor *x)
 	const float linear = 1.5957691f, cubic = 0.0713548f;
 	float *slopes = tape_alloc(tape, tensor_size(x), sizeof(float));
 	struct tensor *out =
-		tape_step(tape, x->rows, x->cols,
-			  (struct step){ slopes_backward, .in = { x }, .saved = slopes });
+		tape_record(tape, x->rows, x->cols,
+			    (struct operation){ slopes_backward, .in = { x }, .saved = slopes });
 
 	for (size_t i = 0; i < tensor_size(x); i++) {
 		float v = x->value[i], gate = 1 / (1 + expf(-v * (linear + cubic * v * v)));
@@ -108,8 +108,8 @@ struct tensor *op_dropout(struct tape *tape, struct tensor *x, float share)
 	if (!tape->blas || share == 0)
 		return x;
 	slopes = tape_alloc(tape, tensor_size(x), sizeof(float));
-	out = tape_step(tape, x->rows, x->cols,
-			(struct step){ slopes_backward, .in = { x }, .saved = slopes });
+	out = tape_record(tape, x->rows, x->cols,
+			  (struct operation){ slopes_backward, .in = { x }, .saved = slopes });
 	for (size_t i = 0; i < tensor_size(x); i++) {
 		slopes[i] = (random_unit(&tape->random) >= share) / (1 - share);
 		out->value[i] = slopes[i] * x->value[i];
@@ -134,14 +134,14 @@ static struct moments moments_of(const float *row, uint32_t len)
 	return (struct moments){ mean, 1 / sqrtf(variance / len + 1e-5f) };
 }
 
-static void normalize_backward(const struct tape *tape G_GNUC_UNUSED, const struct step *step)
+static void normalize_backward(const struct tape *tape G_GNUC_UNUSED, const struct operation *op)
 {
-	const struct tensor *x = step->in[0], *affine = step->in[1];
-	const struct moments *moments = step->saved;
+	const struct tensor *x = op->in[0], *affine = op->in[1];
+	const struct moments *moments = op->saved;
 	const float *gain = affine->value;
 
 	for (uint32_t row = 0; row < x->rows; row++, moments++) {
-		const float *value = tensor_row(x, row), *grad = tensor_grad_row(step->out, row);
+		const float *value = tensor_row(x, row), *grad = tensor_grad_row(op->out, row);
 		float shift = row_dot(grad, gain, x->cols) / x->cols, stretch = 0;
 
 		row_add(tensor_grad_row(affine, 1), 1, grad, x->cols);
@@ -162,9 +162,9 @@ static void normalize_backward(const struct tape *tape G_GNUC_UNUSED, const stru
 struct tensor *op_normalize(struct tape *tape, struct tensor *x, struct tensor *affine)
 {
 	struct moments *moments = tape_alloc(tape, x->rows, sizeof(*moments));
-	struct tensor *out = tape_step(
+	struct tensor *out = tape_record(
 		tape, x->rows, x->cols,
-		(struct step){ normalize_backward, .in = { x, affine }, .saved = moments });
+		(struct operation){ normalize_backward, .in = { x, affine }, .saved = moments });
 	const float *gain = tensor_row(affine, 0), *bias = tensor_row(affine, 1);
 
 	for (uint32_t row = 0; row < x->rows; row++, moments++) {
@@ -178,19 +178,20 @@ struct tensor *op_normalize(struct tape *tape, struct tensor *x, struct tensor *
 	return out;
 }
 
-static void gather_backward(const struct tape *tape G_GNUC_UNUSED, const struct step *step)
+static void gather_backward(const struct tape *tape G_GNUC_UNUSED, const struct operation *op)
 {
-	const struct tensor *x = step->in[0];
-	const uint32_t *rows = step->saved;
+	const struct tensor *x = op->in[0];
+	const uint32_t *rows = op->saved;
 
-	for (uint32_t i = 0; x->grad && i < step->out->rows; i++)
-		row_add(tensor_grad_row(x, rows[i]), 1, tensor_grad_row(step->out, i), x->cols);
+	for (uint32_t i = 0; x->grad && i < op->out->rows; i++)
+		row_add(tensor_grad_row(x, rows[i]), 1, tensor_grad_row(op->out, i), x->cols);
 }
 
 struct tensor *op_gather(struct tape *tape, struct tensor *x, const uint32_t *rows, uint32_t count)
 {
-	struct tensor *out = tape_step(
-		tape, count, x->cols, (struct step){ gather_backward, .in = { x }, .saved = rows });
+	struct tensor *out =
+		tape_record(tape, count, x->cols,
+			    (struct operation){ gather_backward, .in = { x }, .saved = rows });
 
 	for (uint32_t i = 0; i < count; i++)
 		memcpy(tensor_row(out, i), tensor_row(x, rows[i]), x->cols * sizeof(float));

@@ -14,14 +14,14 @@ void tape_reset(struct tape *tape)
 {
 	vec_each (block, &tape->full_blocks)
 		g_free(*block);
-	tape->full_blocks.len = tape->steps.len = tape->shares.len = tape->block_used = 0;
+	tape->full_blocks.len = tape->operations.len = tape->shares.len = tape->block_used = 0;
 }
 
 void tape_release(struct tape *tape)
 {
 	tape_reset(tape);
 	vec_release(&tape->full_blocks);
-	vec_release(&tape->steps);
+	vec_release(&tape->operations);
 	vec_release(&tape->shares);
 	g_clear_pointer(&tape->block, g_free);
 }
@@ -51,12 +51,17 @@ static struct tensor *tensor_new(struct tape *tape, uint32_t rows, uint32_t cols
 	return tensor;
 }
 
-struct tensor *tape_constant(struct tape *tape, uint32_t rows, uint32_t cols)
+struct tensor *tape_borrow(struct tape *tape, float *values, uint32_t rows, uint32_t cols)
 {
 	struct tensor *tensor = tensor_new(tape, rows, cols, false);
 
-	tensor->value = tape_alloc(tape, tensor_size(tensor), sizeof(float));
+	tensor->value = values;
 	return tensor;
+}
+
+struct tensor *tape_constant(struct tape *tape, uint32_t rows, uint32_t cols)
+{
+	return tape_borrow(tape, tape_alloc(tape, (size_t)rows * cols, sizeof(float)), rows, cols);
 }
 
 struct tensor *tape_weight(struct tape *tape, struct weight weight)
@@ -70,20 +75,20 @@ struct tensor *tape_weight(struct tape *tape, struct weight weight)
 	return tensor;
 }
 
-struct tensor *tape_step(struct tape *tape, uint32_t rows, uint32_t cols, struct step step)
+struct tensor *tape_record(struct tape *tape, uint32_t rows, uint32_t cols, struct operation op)
 {
-	step.out = tensor_new(tape, rows, cols, tape->blas);
-	step.out->value = tape_alloc(tape, tensor_size(step.out), sizeof(float));
-	if (tape->blas && step.backward)
-		vec_push(&tape->steps, step);
-	return step.out;
+	op.out = tensor_new(tape, rows, cols, tape->blas);
+	op.out->value = tape_alloc(tape, tensor_size(op.out), sizeof(float));
+	if (tape->blas && op.backward)
+		vec_push(&tape->operations, op);
+	return op.out;
 }
 
 void tape_backward(struct tape *tape, struct tensor *loss)
 {
 	loss->grad[0] = 1;
-	for (size_t i = tape->steps.len; i-- > 0;)
-		tape->steps.at[i].backward(tape, &tape->steps.at[i]);
+	for (size_t i = tape->operations.len; i-- > 0;)
+		tape->operations.at[i].backward(tape, &tape->operations.at[i]);
 }
 
 void tape_collect(float *gradient, const struct tape *tape)

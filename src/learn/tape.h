@@ -6,7 +6,7 @@
  *     tape_backward(tape, loss);
  *     tape_collect(gradient, tape);
  *
- * Each operation (ops.h, attention.h, loss.h) computes its result at once and records a step that
+ * Each operation (ops.h, attention.h, loss.h) computes its result at once and records how it
  * will pass the result's gradient back to its inputs. A tape owns all of its tensors until it is
  * reset, and reuses their memory. It only reads the weights, so many tapes may run side by side.
  */
@@ -30,8 +30,8 @@ struct weight {
 
 struct tape;
 
-struct step {
-	void (*backward)(const struct tape *tape, const struct step *step);
+struct operation {
+	void (*backward)(const struct tape *tape, const struct operation *op);
 	struct tensor *out, *in[4];
 	const void *saved; /* Whatever else `backward` needs. */
 };
@@ -48,7 +48,7 @@ struct tape {
 	const struct blas *blas; /* NULL on a tape that does not learn. */
 	uint64_t random;
 
-	VEC(struct step) steps;
+	VEC(struct operation) operations;
 	VEC(struct share) shares;
 	VEC(char *) full_blocks;
 	char *block;
@@ -66,10 +66,14 @@ void *tape_alloc(struct tape *tape, size_t count, size_t size) __attribute__((re
 
 /* Zeroes, for the caller to fill. */
 struct tensor *tape_constant(struct tape *tape, uint32_t rows, uint32_t cols);
+
+/* A constant whose values are the caller's, and last until the reset. */
+struct tensor *tape_borrow(struct tape *tape, float *values, uint32_t rows, uint32_t cols);
+
 struct tensor *tape_weight(struct tape *tape, struct weight weight);
 
 /* Record an operation, and return its zeroed result. */
-struct tensor *tape_step(struct tape *tape, uint32_t rows, uint32_t cols, struct step step);
+struct tensor *tape_record(struct tape *tape, uint32_t rows, uint32_t cols, struct operation op);
 
 /* Differentiate `loss`, which is one number. */
 void tape_backward(struct tape *tape, struct tensor *loss);
