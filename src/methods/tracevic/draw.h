@@ -1,0 +1,13 @@
+/* A fix's temporal graph in Graphviz's language: a box for each line, and in it one for each
+ * revision. */
+#ifndef BUGBORN_METHODS_TRACEVIC_DRAW_H
+#define BUGBORN_METHODS_TRACEVIC_DRAW_H
+
+#include "methods/tracevic/network.h"
+#include "methods/tracevic/study.h"
+
+/* The caller frees the result with g_free(). */
+char *draw_study(const struct study *study, const struct shortlist *shortlist,
+		 const ranking *ranked);
+
+#endif
