@@ -154,7 +154,8 @@ static const char *read_prefixed(struct span *subject, const struct scan *scan, 
 	struct span rest = ahead(scan, at), line = span_cut(&rest, '\n'), words = line;
 	struct span prefix = span_cut(&words, ' ');
 
-	if (prefix.len < 2 || prefix.at[prefix.len - 1] != ':' || !words.len)
+	if (prefix.len < 2 || !is_word(*at) || memchr(line.at, '@', line.len) ||
+	    prefix.at[prefix.len - 1] != ':' || !words.len)
 		return NULL;
 	*subject = line;
 	return line.at + line.len;
@@ -165,13 +166,13 @@ static const char *read_subject(struct span *subject, const struct scan *scan, c
 	const char *end;
 
 	at = skip_any(scan, skip_any(scan, at, ",:"), " \t\r-");
-	if (at < scan->end && is_word(*at) && (end = read_prefixed(subject, scan, at)))
-		return end;
 	if (at < scan->end && *at == '\n')
 		at = skip_any(scan, at + 1, " \t");
-	if ((end = read_quoted(subject, scan, at)) || (end = read_bracketed(subject, scan, at)))
+	if ((end = read_quoted(subject, scan, at)) || (end = read_bracketed(subject, scan, at)) ||
+	    (end = read_log_entry(subject, scan, at)))
 		return end;
-	return read_log_entry(subject, scan, at);
+	/* A line that is not indented is the next trailer. */
+	return at[-1] == '\n' ? NULL : read_prefixed(subject, scan, at);
 }
 
 /* The URL that holds `part`, or else `part`. */

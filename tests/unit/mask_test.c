@@ -26,6 +26,7 @@ TEST(hashes_go_with_their_subjects)
 	assert_masked("t\n\nsee 9d27f3a, 'ring: don't pop' too", "t see too");
 	assert_masked("t\n\nsee https://example.org/r/commit/9D27F3A1?w=1 too", "t see too");
 	assert_masked("t\n\nby 9d27f3a ring: add pop\nwhich", "t by which");
+	assert_masked("t\n\nby\n  9d27f3a\n  ring: add pop\nwhich", "t by which");
 	assert_masked("t\n\nbad in v1.2-5-g9d27f3a only", "t bad in v1.2-5- only");
 	assert_masked("t\n\ncommit 9d27f3a\nAuthor: A\nDate: B\n\n    ring: add\n\nbroke it",
 		      "t commit broke it");
