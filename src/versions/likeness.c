@@ -20,6 +20,7 @@ static const double SITELESS_WEIGHT = 0.25;
 /* One file, as the commit changes or leaves it. It is read when first needed. */
 struct view {
 	path_no path;
+	const char *name;
 	const struct change *change; /* NULL if the commit leaves the file alone. */
 	bool is_tried, is_read;
 	struct edit edit;
@@ -50,6 +51,12 @@ struct outcome {
 
 /* Views */
 
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(((const struct view *)a)->name, ((const struct view *)b)->name);
+}
+
+/* They are sorted, so that the index's numbers break no tie. */
 static void list_views(struct comparison *comparison, bool in_any_file)
 {
 	const struct history *history = comparison->survey->history;
@@ -63,13 +70,17 @@ static void list_views(struct comparison *comparison, bool in_any_file)
 
 		if (!in_any_file && !u32_set_has(paths, change->path))
 			continue;
-		vec_push(&comparison->views, (struct view){ change->path, change });
+		vec_push(
+			&comparison->views,
+			(struct view){ change->path, history_path(history, change->path), change });
 		vec_push(&changed, change->path);
 	}
 	u32_vec_make_set(&changed);
 	vec_each (path, paths)
 		if (!u32_set_has(&changed, *path))
-			vec_push(&comparison->views, (struct view){ *path });
+			vec_push(&comparison->views,
+				 (struct view){ *path, history_path(history, *path) });
+	vec_sort(&comparison->views, by_name);
 	vec_release(&changed);
 }
 
@@ -77,7 +88,7 @@ static bugborn_status find_versions(struct view *view, const struct comparison *
 				    bugborn_error *err)
 {
 	bugborn_repo *repo = comparison->survey->repo;
-	const char *path = history_path(repo->history, view->path);
+	const char *path = view->name;
 	struct source source = { .path = NONE };
 	bugborn_status status = BUGBORN_OK;
 
@@ -166,9 +177,7 @@ static const struct view *find_site(struct site *out, struct comparison *compari
 			if ((view->path == piece->path) != own || !view_read(view, comparison))
 				continue;
 			site = site_find(&piece->landmarks, &view->prints);
-			if (site.fit > out->fit ||
-			    (best && site.fit == out->fit && !own && best->path != piece->path &&
-			     strcmp(view->edit.new.path, best->edit.new.path) < 0)) {
+			if (site.fit > out->fit) {
 				*out = site;
 				best = view;
 			}
@@ -184,6 +193,33 @@ static bool stands_done(const struct piece *piece, const struct view *view, stru
 	return (piece->added.len || piece->removed.len) &&
 	       prints_count_among(&piece->added, prints, range_len(site)) == piece->added.len &&
 	       prints_count_among(&piece->removed, prints, range_len(site)) == 0;
+}
+
+/* Whether the lines that the piece removes still lie right between its landmarks. */
+static bool stands_undone(const struct piece *piece, const struct view *view,
+			  struct line_range site)
+{
+	const uint32_t *prints = view->prints.at + site.first;
+
+	return piece->removed.len && range_len(site) <= range_len(piece->lines.old) + SLACK &&
+	       prints_count_among(&piece->removed, prints, range_len(site)) == piece->removed.len;
+}
+
+/* A backport of new code may have the fix folded in, so that there is nothing to remove. */
+static bool arrives(const struct piece *piece, const struct view *view, struct line_range site)
+{
+	vec_each (hunk, &view->hunks) {
+		struct line_range lines = hunk->new;
+		uint32_t first = MAX(lines.first, site.first), end = MIN(lines.end, site.end);
+
+		if (site.first > lines.first && site.end < lines.end)
+			return true;
+		if (piece->added.len && first < end &&
+		    prints_count_among(&piece->added, view->prints.at + first, end - first) ==
+			    piece->added.len)
+			return true;
+	}
+	return false;
 }
 
 /* The hunks at a site, as one. What a long one adds far from the site is cut off. */
@@ -228,14 +264,13 @@ static struct outcome outcome_at_site(const struct comparison *comparison,
 
 	if (!is_done && holds_preimage(piece, view))
 		outcome.state = SKIPPED;
-	if (!hunks_at(&lines, view, site))
+	if (stands_undone(piece, view, site) || !hunks_at(&lines, view, site))
 		return outcome;
 	excerpt = excerpt_of(&view->edit, lines, comparison->patch->verbatim);
 	outcome.overlap = excerpt_compare(&piece->excerpt, &excerpt, true);
 	excerpt_release(&excerpt);
 
-	/* A backport of new code may have the fix folded in, so that there is nothing to remove. */
-	if (is_done && lines.new.first <= site.first &&site.end <= lines.new.end)
+	if (is_done && arrives(piece, view, site))
 		outcome.overlap.recall = MAX(outcome.overlap.recall, ARRIVED);
 	if (outcome.overlap.recall >= (is_done ? GOOD_FIT : FAIR_FIT))
 		outcome.state = ATTEMPTED;

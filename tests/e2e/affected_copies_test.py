@@ -168,6 +168,20 @@ class LookAlikes(Backports):
         self.change("write less", ("i <= len; i++)\n\t\tout", "i < len; i++)\n\t\tout"))
         self.expect_no_copy()
 
+    def test_same_line_removed_just_below(self) -> None:
+        twice = "\tflush(packet);\n\tforget_packet(packet);\n\tflush(packet);\n"
+        self.change("flush", ("\tforget_packet(packet);\n", twice))
+        self.git("branch", "-f", "stable")
+        self.fix_main(("\tflush(packet);\n\tforget", "\tforget"))
+        self.change("tidy", ("forget_packet(packet);\n\tflush(packet);", "forget_packet(packet);"))
+        self.expect_no_copy()
+
+    def test_a_line_added_where_the_fix_removes_one_that_never_came(self) -> None:
+        self.change("log", LOGGING)
+        self.fix_main(LOGGING[::-1])
+        self.change("clear", CLEAR)
+        self.expect_no_copy()
+
     def test_same_patch_in_a_twin_file(self) -> None:
         self.commit("add a twin", {"twin.c": PACKET.replace(*BUG)})
         self.git("branch", "-f", "stable")

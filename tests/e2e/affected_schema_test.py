@@ -76,7 +76,7 @@ class Schemas(Records):
     def test_the_schemas_refuse_a_wrong_record(self) -> None:
         record = self.record("--format=osv", "--id=CVE-2099-1", self.fix)
         part = self.record("--format=cve", self.fix)
-        record["affected"][0]["ranges"][0]["events"][1]["fixed"] = self.fix[:12]
+        del record["affected"][0]["ranges"][0]["repo"]
         part["affected"][0]["versions"][0]["changes"][0]["status"] = "broken"
         self.assertTrue(faults("osv", record))
         self.assertTrue(faults("cvelib", whole_cve_record(part)))
