@@ -258,13 +258,14 @@ static struct outcome outcome_at_site(const struct comparison *comparison,
 				      struct line_range site)
 {
 	bool is_done = !comparison->backwards && stands_done(piece, view, site);
+	bool is_undone = stands_undone(piece, view, site);
 	struct outcome outcome = { is_done ? DONE_BEFORE : UNDONE, .is_placed = true };
 	struct excerpt excerpt;
 	struct hunk lines;
 
-	if (!is_done && holds_preimage(piece, view))
+	if (is_undone || (!is_done && holds_preimage(piece, view)))
 		outcome.state = SKIPPED;
-	if (stands_undone(piece, view, site) || !hunks_at(&lines, view, site))
+	if (is_undone || !hunks_at(&lines, view, site))
 		return outcome;
 	excerpt = excerpt_of(&view->edit, lines, comparison->patch->verbatim);
 	outcome.overlap = excerpt_compare(&piece->excerpt, &excerpt, true);

@@ -12,7 +12,7 @@ struct likeness {
 	double done;	  /* By the commit, or before it. Pieces without a site count for little. */
 	double best;	  /* The most that the commit itself does of any one piece. */
 	double undone;	  /* Pieces whose site is there, and is left as it was. */
-	double skipped;	  /* Those of them that would have applied as they are. */
+	double skipped;	  /* Those of them whose old lines plainly still stand. */
 	double precision; /* The lowest share, at any site, of the commit's work that is the piece.
 			   */
 	bool is_placed;	  /* The best piece was found at its site. */
