@@ -16,8 +16,8 @@
 #include "syntax/code.h"
 
 enum {
-	MAX_COMPARED = 1000,
-	MAX_FILES_READ = 300,
+	MAX_COMPARED = 200,
+	MAX_FILES_READ = 100,
 	MIN_EXTRACTED_WEIGHT = 20,
 	MIN_TOKENS_AFAR = 6
 };
@@ -120,69 +120,100 @@ static struct renamings *renamings_new(struct kin_search *search)
 	return renamings;
 }
 
+/* `p->ring`, `struct ring` and plain `ring` are three names. */
+static int namespace_of(const struct token *before)
+{
+	static const char *const members[] = { ".", "->", NULL };
+	static const char *const tags[] = { "struct", "union", "enum", NULL };
+
+	return is_one_of(before, members) ? 1 : is_one_of(before, tags) ? 2 : 0;
+}
+
 /* Whether the definition around a line, or else the whole text, has the name. */
 static bool scope_has(struct outline *outline, const struct text *text, uint32_t line,
-		      const struct token *name, const struct language *language)
+		      const struct token *name, int namespace, const struct language *language)
 {
+	struct token before = { 0 }, token;
 	struct definition scope;
-	struct span rest;
-	struct token token;
 
 	if (!outline_definition(&scope, outline, line))
 		scope.lines = (struct line_range){ 0, text->lines };
-	for (rest = text_lines(text, scope.lines); code_next(&token, &rest, language);)
-		if (span_equal(token.text, name->text))
+	for (struct span rest = text_lines(text, scope.lines); code_next(&token, &rest, language);
+	     before = token)
+		if (span_equal(token.text, name->text) && namespace_of(&before) == namespace)
 			return true;
 	return false;
 }
 
-static bool is_renaming(const struct kin_search *search, const struct token *old,
-			const struct token *new)
+static struct renamings *renamings_of(struct kin_search *search)
 {
-	return old->kind == TOKEN_WORD &&
-	       new->kind ==
-		       TOKEN_WORD &&u32_set_has(&search->renamings->undeclared, name_of(old)) &&
-	       u32_set_has(&search->renamings->declared, name_of(new)) &&
-	       !lexer_is_keyword(old->text, search->language) &&
-	       !lexer_is_keyword(new->text, search->language);
+	if (!search->renamings)
+		search->renamings = renamings_new(search);
+	return search->renamings;
 }
 
-/* Asking about scopes parses, so that is left for a second pass over a line that passed the first.
+/* Each test costs more than the last: the second reads the commit's other files, the third parses.
  */
-static bool differs_by_renamings(const struct kin_search *search, uint32_t old_line,
-				 uint32_t new_line, size_t min_tokens, bool check_scopes)
+enum test {
+	TEST_WORDS,
+	TEST_DECLARATIONS,
+	TEST_SCOPES,
+	TESTS
+};
+
+struct swap {
+	uint32_t old_line, new_line;
+	struct token before, old, new;
+};
+
+static bool passes(struct kin_search *search, const struct swap *swap, enum test test)
 {
-	const struct text *old_text = search->edit->old.text, *new_text = search->edit->new.text;
 	const struct language *language = search->language;
-	struct span a = text_line(old_text, old_line), b = text_line(new_text, new_line);
-	struct token old, new;
+	const struct edit *edit = search->edit;
+
+	if (test == TEST_WORDS)
+		return swap->old.kind == TOKEN_WORD && swap->new.kind == TOKEN_WORD &&
+		       !lexer_is_keyword(swap->old.text, language) &&
+		       !lexer_is_keyword(swap->new.text, language);
+	if (test == TEST_DECLARATIONS)
+		return u32_set_has(&renamings_of(search)->undeclared, name_of(&swap->old)) &&
+		       u32_set_has(&renamings_of(search)->declared, name_of(&swap->new));
+	return !scope_has(search->renamings->after, edit->new.text, swap->new_line, &swap->old,
+			  namespace_of(&swap->before), language) &&
+	       !scope_has(search->renamings->before, edit->old.text, swap->old_line, &swap->new,
+			  namespace_of(&swap->before), language);
+}
+
+static bool all_swaps_pass(struct kin_search *search, struct swap swap, size_t min_tokens,
+			   enum test test)
+{
+	struct span old = text_line(search->edit->old.text, swap.old_line);
+	struct span new = text_line(search->edit->new.text, swap.new_line);
 	size_t tokens = 0, swaps = 0;
 
-	for (; code_next(&old, &a, language); tokens++) {
-		if (!code_next(&new, &b, language))
+	for (; code_next(&swap.old, &old, search->language); swap.before = swap.new, tokens++) {
+		if (!code_next(&swap.new, &new, search->language))
 			return false;
-		if (span_equal(old.text, new.text))
+		if (span_equal(swap.old.text, swap.new.text))
 			continue;
+		if (!passes(search, &swap, test))
+			return false;
 		swaps++;
-		if (!is_renaming(search, &old, &new))
-			return false;
-		if (check_scopes &&
-		    (scope_has(search->renamings->after, new_text, new_line, &old, language) ||
-		     scope_has(search->renamings->before, old_text, old_line, &new, language)))
-			return false;
 	}
-	return swaps && tokens >= min_tokens && !code_next(&new, &b, language);
+	return swaps && tokens >= min_tokens && !code_next(&swap.new, &new, search->language);
 }
 
-static bool is_renamed(const struct kin_search *search, uint32_t old_line, uint32_t new_line,
+static bool is_renamed(struct kin_search *search, uint32_t old_line, uint32_t new_line,
 		       size_t min_tokens)
 {
-	return differs_by_renamings(search, old_line, new_line, min_tokens, false) &&
-	       differs_by_renamings(search, old_line, new_line, min_tokens, true);
+	for (enum test test = 0; test < TESTS; test++)
+		if (!all_swaps_pass(search, (struct swap){ old_line, new_line }, min_tokens, test))
+			return false;
+	return true;
 }
 
 /* Its own place in the hunk first. Far from there, a short line is too easily matched. */
-static uint32_t find_renamed(const struct kin_search *search, const struct hunk *own, uint32_t line)
+static uint32_t find_renamed(struct kin_search *search, const struct hunk *own, uint32_t line)
 {
 	const struct edit *edit = search->edit;
 	uint32_t facing = own->old.first + (line - own->new.first), compared = 0;
@@ -202,7 +233,7 @@ static uint32_t find_renamed(const struct kin_search *search, const struct hunk 
 	return NONE;
 }
 
-static bool calls_new_function(const struct kin_search *search, uint32_t line)
+static bool calls_new_function(struct kin_search *search, uint32_t line)
 {
 	struct span rest = text_line(search->edit->new.text, line);
 	struct token name = { TOKEN_SYMBOL }, token;
@@ -210,24 +241,23 @@ static bool calls_new_function(const struct kin_search *search, uint32_t line)
 	for (; code_next(&token, &rest, search->language); name = token)
 		if (token_is(&token, "(") && name.kind == TOKEN_WORD &&
 		    !lexer_is_keyword(name.text, search->language) &&
-		    u32_set_has(&search->renamings->declared, name_of(&name)) &&
-		    !u32_set_has(&search->renamings->undeclared, name_of(&name)))
+		    u32_set_has(&renamings_of(search)->declared, name_of(&name)) &&
+		    !u32_set_has(&renamings_of(search)->undeclared, name_of(&name)))
 			return true;
 	return false;
 }
 
 /* The weightiest of the lines that the call replaced. */
-static uint32_t find_extracted(const struct kin_search *search, const struct hunk *own,
-			       uint32_t line)
+static uint32_t find_extracted(struct kin_search *search, const struct hunk *own, uint32_t line)
 {
 	uint32_t best = NONE, most = 0, total = 0;
 
-	if (!calls_new_function(search, line))
+	if (range_len(own->old) < range_len(own->new) || !calls_new_function(search, line))
 		return NONE;
 	for (uint32_t old = own->old.first; old < own->old.end; old++) {
 		uint32_t print = line_print(text_line(search->edit->old.text, old));
 
-		if (print_weight(print) && !u32_set_has(&search->renamings->added_prints, print))
+		if (print_weight(print) && !u32_set_has(&renamings_of(search)->added_prints, print))
 			return NONE;
 		total += print_weight(print);
 		if (print_weight(print) > most) {
@@ -245,8 +275,6 @@ struct kin kin_find_refactored(struct kin_search *search, uint32_t line)
 
 	if (!search->language || !search->edit->old.changed)
 		return (struct kin){ KIN_NONE };
-	if (!search->renamings)
-		search->renamings = renamings_new(search);
 	before = find_renamed(search, own, line);
 	if (before == NONE)
 		before = find_extracted(search, own, line);

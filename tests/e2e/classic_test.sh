@@ -202,6 +202,14 @@ sed -i 's/i < total/i < length/' a.c
 save again
 expect_inducing ra again swap
 
+begin 'a variable may take the name of a struct or a field'
+commit bug a.c 'int last(struct ring *r)' '{' 'return r->ring + 1;' '}'
+sed -i 's/r)/ring)/; s/r->/ring->/' a.c
+save rename
+sed -i 's/+ 1/- 1/' a.c
+save fix
+expect_inducing ra fix bug
+
 begin 'ra knows renamings in every parsed language'
 renamed() {
 	commit "bug-$1" "a.$1" "$2" "$3" "$4"
