@@ -1,6 +1,7 @@
 /* Loading, saving and reading the index. */
 #include "history/history.h"
 
+#include "diff/words.h"
 #include "git/tree.h"
 
 enum {
@@ -68,6 +69,7 @@ static void derive_tables(struct history *history)
 {
 	history->commit_numbers = g_hash_table_new(oid_hash, oid_equal);
 	history->path_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+	history->stems = g_hash_table_new(NULL, NULL);
 	for (commit_no i = 0; i < history->commits.count; i++)
 		g_hash_table_insert(history->commit_numbers,
 				    (void *)&history_commit(history, i)->id,
@@ -105,6 +107,8 @@ void history_close(struct history *history)
 		pools_save(history);
 	g_hash_table_destroy(history->commit_numbers);
 	g_hash_table_destroy(history->path_numbers);
+	g_hash_table_destroy(history->stems);
+	vec_release(&history->same_stem);
 	vec_release(&history->latest);
 	pools_release(history);
 	g_free(history);
@@ -138,6 +142,32 @@ change_no history_latest_change(struct history *history, path_no path)
 	change = path < history->latest.len ? history->latest.at[path] : NONE;
 	pthread_mutex_unlock(&history->lock);
 	return change;
+}
+
+struct span path_stem(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	struct span name = span_of(slash ? slash + 1 : path);
+
+	return span_cut(&name, '.');
+}
+
+void history_paths_named(u32_vec *out, struct history *history, uint32_t stem)
+{
+	pthread_mutex_lock(&history->lock);
+	for (path_no path = history->same_stem.len; path < history->name_starts.count; path++) {
+		void *key = GUINT_TO_POINTER(word_hash(path_stem(history_path(history, path))));
+
+		vec_push(&history->same_stem,
+			 GPOINTER_TO_UINT(g_hash_table_lookup(history->stems, key)) - 1);
+		g_hash_table_insert(history->stems, key, GUINT_TO_POINTER(path + 1));
+	}
+	for (path_no path =
+		     GPOINTER_TO_UINT(g_hash_table_lookup(history->stems, GUINT_TO_POINTER(stem))) -
+		     1;
+	     path < history->same_stem.len; path = history->same_stem.at[path])
+		vec_push(out, path);
+	pthread_mutex_unlock(&history->lock);
 }
 
 struct oid history_replaced_blob(const struct history *history, const struct change *change)

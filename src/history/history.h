@@ -61,6 +61,8 @@ struct history {
 	GHashTable *commit_numbers; /* From an id to its number plus one. */
 	GHashTable *path_numbers;   /* Likewise. */
 	u32_vec latest;		    /* Each path's last change. */
+	GHashTable *stems;	    /* From a file name's hash to its last path plus one... */
+	u32_vec same_stem;	    /* ...and from each path to the one before. Filled on demand. */
 	bool is_damaged; /* It lacks objects that may yet arrive, so it must not be saved. */
 };
 
@@ -78,6 +80,11 @@ bugborn_status history_extend(commit_no *out, struct history *history, const str
 commit_no history_find_commit(struct history *history, const struct oid *id);
 path_no history_find_path(struct history *history, const char *path);
 change_no history_latest_change(struct history *history, path_no path);
+
+/* Append the paths whose file name, up to its first dot, has this word_hash(). In no fixed order.
+ */
+void history_paths_named(u32_vec *out, struct history *history, uint32_t stem);
+struct span path_stem(const char *path);
 
 static inline const struct history_commit *history_commit(const struct history *history,
 							  commit_no commit)

@@ -4,14 +4,17 @@
 #include "base/error.h"
 #include "corpus/mask.h"
 #include "methods/agent/agent.h"
+#include "methods/auto/auto.h"
 #include "methods/classic/classic.h"
 #include "methods/llm4szz/llm4szz.h"
+#include "methods/tracevic/tracevic.h"
 #include "trace/declared.h"
 #include "trace/inquiry.h"
 
 const struct method *const methods[] = {
-	&method_r, &method_b, &method_ag,      &method_ma,    &method_l, &method_ra,
-	&method_v, &method_a, &method_llm4szz, &method_agent, NULL,
+	&method_auto,	  &method_b,	   &method_ag,	  &method_ma, &method_r,
+	&method_l,	  &method_ra,	   &method_v,	  &method_a,  &method_neural,
+	&method_tracevic, &method_llm4szz, &method_agent, NULL,
 };
 
 const struct method *method_named(const char *name)

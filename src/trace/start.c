@@ -106,9 +106,9 @@ void starts_add_anchors(start_vec *out, const struct fix_file *file, uint32_t hu
 
 /* The line above new ones may close a block that is beside them; the one around them is further
  * out. */
-static bool block_around(struct line_range *out, const struct fix_file *file,
-			 struct line_range removed)
+bool hunk_block(struct line_range *out, const struct fix_file *file, const struct hunk *hunk)
 {
+	struct line_range removed = hunk->old;
 	uint32_t line = range_len(removed) ? removed.first : removed.first - 1;
 
 	for (; line < file->edit.old.lines && outline_block(out, file->before, line);
@@ -127,7 +127,7 @@ void starts_add_blocks(start_vec *out, const struct fix_file *file)
 
 		if (!lines_hold_code(file->after, hunk->new))
 			continue;
-		if (!block_around(&block, file, hunk->old)) {
+		if (!hunk_block(&block, file, hunk)) {
 			if (!range_len(hunk->old))
 				starts_add_anchors(out, file, i);
 			continue;

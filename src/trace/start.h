@@ -43,4 +43,7 @@ bool line_is_meaningful(const struct fix_file *file, uint32_t line);
 /* The definition that a hunk lies in. One that only adds lines must have it on both sides. */
 bool hunk_definition(struct definition *out, const struct fix_file *file, const struct hunk *hunk);
 
+/* Likewise, the innermost block. */
+bool hunk_block(struct line_range *out, const struct fix_file *file, const struct hunk *hunk);
+
 #endif

@@ -1,0 +1,203 @@
+/* What kind of commit each suspect is, when it came, and what kind of fix this is. */
+#include "methods/auto/dossier.h"
+
+#include <math.h>
+
+#include "diff/words.h"
+#include "syntax/code.h"
+#include "trace/ignore.h"
+
+struct topic {
+	enum feature feature;
+	const char *words;
+};
+
+static const struct topic commit_topics[] = {
+	{ F_commit_fixes, "fix fixes bug bugfix avoid prevent correct" },
+	{ F_commit_adds, "add support implement introduce new initial enable allow import feat" },
+	{ F_commit_tidies, "cleanup clean rename move style whitespace typo reformat indent format "
+			   "spelling comment cosmetic split checkstyle warning const unused" },
+	{ F_commit_reworks, "refactor rework rewrite convert switch replace use simplify optimize "
+			    "improve migrate change update" },
+	{ F_commit_removes, "remove drop delete revert" },
+};
+
+static const struct topic fix_topics[] = {
+	{ F_fix_says_regression, "regression regressed broke broken since recent recently previous "
+				 "revert restore longer anymore introduced accidentally refactor" },
+	{ F_fix_says_build, "build compile compilation compiler gcc clang warning link undefined" },
+	{ F_fix_says_memory, "overflow overrun underflow overread bounds oob uaf leak null crash "
+			     "segfault corruption dereference asan fuzz security cve" },
+	{ F_fix_says_missing, "missing missed forgot forgotten omitted lack check validate" },
+};
+
+/* How many of a topic's words a message's set has; `where` is 0 or WORD_IN_SUBJECT. */
+static float speaks_of(const struct topic *topic, const uint32_t *words, size_t count,
+		       uint32_t where)
+{
+	struct span rest = span_of(topic->words), word;
+	float found = 0;
+
+	while (word_next(&word, &rest)) {
+		uint32_t hash = word_hash(word);
+		size_t at = u32_lower_bound(words, count, hash | where);
+
+		found += at < count && (words[at] & ~WORD_IN_SUBJECT) == hash;
+	}
+	return found;
+}
+
+static void describe_commit(struct suspect *suspect, const struct inquiry *inquiry,
+			    const u32_vec *listed)
+{
+	const struct history *history = inquiry->history;
+	const struct history_commit *commit = history_commit(history, suspect->commit);
+	const struct history_commit *now = history_commit(history, inquiry->files.at[0].parent);
+	int64_t written = inquiry->answer->fixes.at[0].time;
+	float *features = suspect->features;
+
+	features[F_age_days] = (now->committed - commit->committed) / 86400.0F;
+	features[F_age_commits] = (float)now->generation - commit->generation;
+	features[F_written_days_before] =
+		((written ? written : now->committed) - commit->authored) / 86400.0F;
+	features[F_commit_files] = commit->change_count;
+	for (uint32_t i = 0; i < commit->change_count; i++)
+		features[F_commit_new_files] +=
+			history_change(history, commit->first_change + i)->replaced == NONE;
+	features[F_commit_words] = commit->word_count;
+	features[F_commit_is_merge] = commit->parent_count > 1;
+	features[F_commit_is_root] = commit->parent_count == 0;
+	features[F_commit_is_listed] = u32_set_has(listed, suspect->commit);
+	for (size_t i = 0; i < G_N_ELEMENTS(commit_topics); i++)
+		features[commit_topics[i].feature] =
+			speaks_of(&commit_topics[i], history_words(history, commit),
+				  commit->word_count, WORD_IN_SUBJECT);
+	suspect_witness(suspect, REASON_RECENT,
+			(struct witness){ features[F_age_days] < 60,
+					  .count = fmaxf(features[F_age_commits], 0) });
+}
+
+static float changed_token_share(const struct clues *clues)
+{
+	float changed = 0, all = 0;
+
+	for (size_t i = 0; i < clues->lines.len; i++) {
+		const struct start *start = &clues->starts.at[i];
+		struct span rest = text_line(start->file->edit.old.text, start->line);
+		float weight = clues->lines.at[i].weights[GROUP_REMOVED];
+		struct token token;
+
+		changed += weight * __builtin_popcountll(clues->lines.at[i].changed_tokens);
+		while (weight > 0 && code_next(&token, &rest, start->file->language))
+			all += weight;
+	}
+	return all > 0 ? changed / all : NAN;
+}
+
+static void describe_change(float *features, const struct clues *clues)
+{
+	vec_each (file, &clues->files) {
+		const struct edit *edit = &file->file->edit;
+
+		if (file->is_minor)
+			continue;
+		features[F_fix_files]++;
+		features[F_fix_hunks] += edit->hunk_count;
+		features[F_fix_removed] += edit->old.changed;
+		features[F_fix_added] += edit->new.changed;
+		for (uint32_t i = 0; i < edit->hunk_count; i++)
+			features[F_fix_adding_hunks] += !range_len(edit->hunks[i].old);
+	}
+	features[F_fix_adding_hunks] /= fmaxf(features[F_fix_hunks], 1);
+	vec_each (line, &clues->lines) {
+		features[F_fix_in_function] += line->weights[GROUP_SIGNATURE] > 0;
+		features[F_fix_function_lines] += line->weights[GROUP_FUNCTION] > 0;
+	}
+	vec_each (print, &clues->removed_prints)
+		features[F_fix_moves] += (float)u32_set_has(&clues->added_prints, *print) /
+					 clues->removed_prints.len;
+	features[F_fix_token_share] = changed_token_share(clues);
+	if (clues->files.len) {
+		features[F_fix_role] = role_of_path(clues->files.at[0].file->edit.old.path);
+		features[F_fix_is_parsed] = clues->files.at[0].file->language != NULL;
+	}
+}
+
+static void describe_fix(float *features, const struct dossier *dossier)
+{
+	u32_vec words = { 0 };
+
+	describe_change(features, &dossier->clues);
+	features[F_is_vulnerability] = is_vulnerability(dossier->inquiry);
+	features[F_fix_suspects] = g_hash_table_size(dossier->by_commit);
+	message_words(&words, span_of(dossier->clues.message));
+	features[F_fix_words] = words.len;
+	features[F_fix_new_names] = dossier->new_names;
+	for (size_t i = 0; i < G_N_ELEMENTS(fix_topics); i++)
+		features[fix_topics[i].feature] = speaks_of(&fix_topics[i], words.at, words.len, 0);
+	vec_release(&words);
+}
+
+void evidence_of_circumstances(struct dossier *dossier, struct suspect *nobody)
+{
+	u32_vec listed = { 0 };
+
+	nobody->features[F_is_nobody] = 1;
+	describe_fix(nobody->features, dossier);
+	ignored_commits(&listed, dossier->inquiry, NULL);
+	for (guint i = 0; i < dossier->suspects->len; i++) {
+		struct suspect *suspect = suspect_at(dossier, i);
+
+		describe_commit(suspect, dossier->inquiry, &listed);
+		memcpy(&suspect->features[F_is_vulnerability],
+		       &nobody->features[F_is_vulnerability],
+		       (BASE_FEATURES - F_is_vulnerability) * sizeof(float));
+	}
+	vec_release(&listed);
+}
+
+/* Going from the newest suspect to the oldest, sum or count what those before each one have. */
+static void sum_newer(struct dossier *dossier, enum feature of, enum feature into)
+{
+	float sum = 0;
+
+	for (guint i = 0; i < dossier->suspects->len; i++) {
+		suspect_at(dossier, i)->features[into] = sum;
+		sum += suspect_at(dossier, i)->features[of];
+	}
+}
+
+static void count_newer_and_older(struct dossier *dossier, enum feature of, enum feature into)
+{
+	float all = 0, newer = 0;
+
+	for (guint i = 0; i < dossier->suspects->len; i++)
+		all += suspect_at(dossier, i)->features[of] > 0;
+	for (guint i = 0; i < dossier->suspects->len; i++) {
+		float *features = suspect_at(dossier, i)->features;
+
+		features[into] = features[of] > 0 ? newer++ : NAN;
+		features[into + 1] = features[of] > 0 ? all - newer : NAN;
+	}
+}
+
+/* A bug cannot be older than the code that it needs. The suspects are in order, newest first. */
+void evidence_of_lateness(struct dossier *dossier)
+{
+	static const enum feature sets[][2] = {
+		{ F_removed_last, F_of_removed_last_newer },
+		{ F_removed_any, F_of_removed_any_newer },
+		{ F_changed_tokens, F_of_changed_tokens_newer },
+		{ F_hunks_hit, F_of_hunks_hit_newer },
+		{ F_use_any, F_of_use_newer },
+		{ F_function_any, F_of_function_newer },
+		{ F_best_first, F_of_first_newer },
+	};
+
+	for (int group = 0; group < GROUPS; group++)
+		sum_newer(dossier, line_feature(group, CREDIT_BORN),
+			  line_feature(group, CREDIT_LATER));
+	sum_newer(dossier, F_changed_tokens, F_changed_tokens_later);
+	for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+		count_newer_and_older(dossier, sets[i][0], sets[i][1]);
+}

@@ -1,0 +1,112 @@
+/* What the shortlisted suspects that changed none of the fixed files did instead. */
+#include "methods/auto/dossier.h"
+
+#include <math.h>
+
+enum {
+	MAX_FILES_READ = 12, /* Of one suspect: those nearest to the fix's. */
+
+	MAX_FILES = 200, /* A suspect with more changed everything, which says nothing. */
+};
+
+struct other_file {
+	const struct change *change;
+	float nearness; /* The share of a fixed file's path that its own begins with. */
+	uint32_t order;
+};
+
+static float path_nearness(const struct clues *clues, const char *path)
+{
+	float most = 0;
+
+	vec_each (file, &clues->files) {
+		struct span own = span_of(file->file->edit.old.path);
+
+		if (!file->is_minor)
+			most = fmaxf(most, (float)span_common_prefix(own, span_of(path)) / own.len);
+	}
+	return most;
+}
+
+static int nearest_first(const void *first, const void *second)
+{
+	const struct other_file *a = first, *b = second;
+
+	return a->nearness != b->nearness ? ORDER(b->nearness, a->nearness)
+					  : ORDER(a->order, b->order);
+}
+
+static void match_keys(struct suspect *suspect, const struct clues *clues,
+		       const struct vocabulary *vocabulary)
+{
+	float matched = 0;
+
+	vec_each (key, &clues->keys) {
+		const struct term *term = vocabulary_find(vocabulary, key->word);
+		struct witness witness = { key_weight(key) / 2, .file = NONE, .word = key->text };
+
+		if (!term || term->added == term->removed)
+			continue;
+		matched += key_weight(key) * key_weight(key);
+		if (term->added > term->removed)
+			suspect_raise(suspect, F_scope_elsewhere, key->weights[KEY_SCOPE]);
+		suspect_witness(suspect,
+				term->added > term->removed ? REASON_WORD_BROUGHT
+							    : REASON_WORD_DROPPED,
+				witness);
+	}
+	suspect_raise(suspect, F_keys_elsewhere, matched);
+}
+
+/* A sweeping change may have missed the very file that the fix brings into line. */
+static void read_other_file(struct suspect *suspect, const struct clues *clues,
+			    const struct change *change)
+{
+	const u32_vec *added = &clues->added_prints, *removed = &clues->removed_prints;
+	bugborn_repo *repo = clues->inquiry->repo;
+	struct edit edit = edit_of_change(repo->history, change);
+	struct vocabulary vocabulary;
+
+	if (edit_diff(&edit, repo, NULL) == BUGBORN_OK &&
+	    edit_vocabulary(&vocabulary, &edit, repo) == BUGBORN_OK) {
+		float alike = count_shared(added, &edit.new, removed) +
+			      count_shared(removed, &edit.old, added);
+
+		suspect_raise(suspect, F_lines_elsewhere,
+			      alike / MAX(added->len + removed->len, 1));
+		match_keys(suspect, clues, &vocabulary);
+		g_bytes_unref(vocabulary.record);
+	}
+	edit_release(&edit);
+}
+
+static void read_suspect(struct suspect *suspect, const struct clues *clues)
+{
+	const struct history *history = clues->inquiry->history;
+	const struct history_commit *commit = history_commit(history, suspect->commit);
+	VEC(struct other_file) others = { 0 };
+
+	for (uint32_t i = 0; i < commit->change_count && commit->change_count <= MAX_FILES; i++) {
+		const struct change *change = history_change(history, commit->first_change + i);
+		float nearness = path_nearness(clues, history_path(history, change->path));
+
+		suspect_raise(suspect, F_path_nearness, nearness);
+		vec_push(&others, (struct other_file){ change, nearness, i });
+	}
+	vec_sort(&others, nearest_first);
+	for (size_t i = 0; i < MIN(others.len, MAX_FILES_READ); i++)
+		read_other_file(suspect, clues, others.at[i].change);
+	vec_release(&others);
+}
+
+void evidence_of_other_files(struct dossier *dossier)
+{
+	for (guint i = 0; i < dossier->suspects->len; i++) {
+		struct suspect *suspect = suspect_at(dossier, i);
+
+		if (suspect->features[F_files_own] > 0)
+			suspect->features[F_path_nearness] = 1;
+		else
+			read_suspect(suspect, &dossier->clues);
+	}
+}

@@ -1,0 +1,317 @@
+/*
+ * Commits whose messages share rare words with the fix. One pass over the messages of all ancestors
+ * counts how rare each word is, and notes who has the rare ones.
+ */
+#include "methods/auto/dossier.h"
+
+#include <math.h>
+
+#include "diff/words.h"
+
+enum {
+	MAX_HOLDERS = 1500, /* A word in more messages than this brings no suspect. */
+	MAX_BROUGHT = 12,
+	SIEVE_BITS = 16,
+};
+
+/* Where the fix has a word: its message, its changed code, or its paths and function names. */
+enum origin {
+	ORIGIN_SUBJECT,
+	ORIGIN_BODY,
+	ORIGIN_CODE,
+	ORIGIN_PLACE,
+	ORIGINS
+};
+
+enum match {
+	MATCH_MESSAGE,
+	MATCH_SUBJECT,
+	MATCH_TELLING,
+	MATCHES
+};
+
+struct sought {
+	uint32_t word;
+	struct span text; /* Empty for a part of a word. */
+	float weights[ORIGINS];
+	uint32_t count; /* Of the ancestors that have it. */
+	u32_vec holders;
+	float rarity;
+};
+
+struct word_search {
+	VEC(struct sought) sought; /* Sorted by word. */
+	float totals[ORIGINS];
+};
+
+struct scored {
+	const struct history *history;
+	commit_no commit;
+	float score;
+};
+
+void word_search_free(struct word_search *search)
+{
+	if (!search)
+		return;
+	vec_each (sought, &search->sought)
+		vec_release(&sought->holders);
+	vec_release(&search->sought);
+	g_free(search);
+}
+
+static int compare_sought(const void *a, const void *b)
+{
+	return ORDER(((const struct sought *)a)->word, ((const struct sought *)b)->word);
+}
+
+/* Takes a word of a message's set, whose last bit is not part of it. */
+static struct sought *find_sought(const struct word_search *search, uint32_t word)
+{
+	size_t low = 0, high = search->sought.len;
+
+	for (word &= ~WORD_IN_SUBJECT; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (search->sought.at[middle].word == word)
+			return &search->sought.at[middle];
+		if (search->sought.at[middle].word < word)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return NULL;
+}
+
+static void seek_hash(struct word_search *search, uint32_t word, struct span text,
+		      enum origin origin, float weight)
+{
+	struct sought *found = NULL;
+
+	vec_each (sought, &search->sought)
+		if (sought->word == word)
+			found = sought;
+	if (!found) {
+		vec_push(&search->sought, (struct sought){ word });
+		found = vec_last(&search->sought);
+	}
+	if (!found->text.len)
+		found->text = text;
+	found->weights[origin] = fmaxf(found->weights[origin], weight);
+}
+
+static void seek(struct word_search *search, struct span text, enum origin origin, float weight)
+{
+	u32_vec parts = { 0 };
+	struct span word;
+
+	while (search->sought.len < 4 * MESSAGE_MAX_WORDS && word_next(&word, &text)) {
+		parts.len = 0;
+		word_add_parts(&parts, word);
+		seek_hash(search, word_hash(word), word, origin, weight);
+		vec_each (part, &parts)
+			seek_hash(search, *part, span_of(""), origin, 0.7F * weight);
+	}
+	vec_release(&parts);
+}
+
+static void choose_words(struct word_search *search, const struct clues *clues)
+{
+	struct span message = span_trim(span_of(clues->message)), line;
+
+	seek(search, span_cut(&message, '\n'), ORIGIN_SUBJECT, 1);
+	while (search->sought.len < MESSAGE_MAX_WORDS && message_next_prose(&line, &message))
+		seek(search, line, ORIGIN_BODY, 1);
+	vec_each (key, &clues->keys) {
+		const float *weights = key->weights;
+
+		seek(search, key->text, ORIGIN_CODE,
+		     weights[KEY_ADDED] + weights[KEY_REMOVED] + 0.6F * weights[KEY_KEPT]);
+		seek(search, key->text, ORIGIN_PLACE, weights[KEY_SCOPE]);
+	}
+	vec_each (file, &clues->files)
+		if (!file->is_minor)
+			seek(search, path_stem(file->file->edit.old.path), ORIGIN_PLACE, 0.5F);
+	vec_sort(&search->sought, compare_sought);
+}
+
+/*
+ * The sieve has, for a word's top bits, the index of a sought word with them, plus one. Which words
+ * pass cannot be predicted, so they are gathered without a branch.
+ */
+static void count_message(struct word_search *search, const uint16_t *sieve,
+			  const struct history *history, commit_no number)
+{
+	const struct history_commit *commit = history_commit(history, number);
+	const uint32_t *words = history_words(history, commit);
+	uint32_t passed[MESSAGE_MAX_WORDS + 1], count = 0;
+
+	for (uint32_t i = 0; i < commit->word_count && count < MESSAGE_MAX_WORDS; i++) {
+		passed[count] = words[i] & ~WORD_IN_SUBJECT;
+		count += sieve[words[i] >> (32 - SIEVE_BITS)] != 0;
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		struct sought *sought =
+			&search->sought.at[sieve[passed[i] >> (32 - SIEVE_BITS)] - 1];
+
+		if (sought->word != passed[i])
+			sought = find_sought(search, passed[i]);
+		if (sought && sought->count++ < MAX_HOLDERS)
+			vec_push(&sought->holders, number);
+	}
+}
+
+static void count_words(struct word_search *search, const struct past *past)
+{
+	uint16_t *sieve = g_new0(uint16_t, 1 << SIEVE_BITS);
+	uint32_t messages = 0;
+
+	for (size_t i = 0; i < search->sought.len; i++)
+		sieve[search->sought.at[i].word >> (32 - SIEVE_BITS)] = i + 1;
+	for (commit_no number = 0; number < past->end; number++) {
+		if (past_has(past, number) &&
+		    history_commit(past->history, number)->parent_count < 2) {
+			count_message(search, sieve, past->history, number);
+			messages++;
+		}
+	}
+	vec_each (sought, &search->sought) {
+		/* Squared, so that one rare word outweighs a sentence of common ones. */
+		sought->rarity = powf(logf((messages + 20.0F) / (sought->count + 1)), 2) / 50;
+		for (int origin = 0; origin < ORIGINS && sought->count; origin++)
+			search->totals[origin] += sought->weights[origin] * sought->rarity;
+	}
+	g_free(sieve);
+}
+
+static float overall_weight(const struct sought *sought)
+{
+	const float *weights = sought->weights;
+
+	return sought->rarity * (1.5F * weights[ORIGIN_SUBJECT] + weights[ORIGIN_BODY] +
+				 weights[ORIGIN_CODE] + 0.5F * weights[ORIGIN_PLACE]);
+}
+
+static int best_first(const void *first, const void *second)
+{
+	const struct scored *a = first, *b = second;
+
+	if (a->score != b->score)
+		return ORDER(b->score, a->score);
+	return history_newer(a->history, a->commit, b->commit) ? -1 : 1;
+}
+
+/* Long messages match anything, and old commits are seldom the cause of a bug elsewhere. */
+static void bring_suspects(struct dossier *dossier)
+{
+	const struct past *past = dossier->inquiry->past;
+	int64_t now = history_commit(past->history, dossier->inquiry->files.at[0].parent)->clock;
+	float *scores = g_new0(float, past->end);
+	VEC(struct scored) ranking = { 0 };
+
+	vec_each (sought, &dossier->words->sought)
+		if (sought->count <= MAX_HOLDERS)
+			vec_each (holder, &sought->holders)
+				scores[*holder] += overall_weight(sought);
+	for (commit_no number = 0; number < past->end; number++) {
+		const struct history_commit *commit = history_commit(past->history, number);
+
+		if (scores[number] > 0) {
+			float days = MAX(now - commit->clock, 0) / 86400.0F;
+
+			vec_push(&ranking,
+				 (struct scored){ past->history, number,
+						  scores[number] / sqrtf(30 + commit->word_count) /
+							  logf(30 + days) });
+		}
+	}
+	vec_sort(&ranking, best_first);
+	for (size_t i = 0; i < ranking.len; i++) {
+		commit_no commit = ranking.at[i].commit;
+
+		if (i < MAX_BROUGHT ||
+		    g_hash_table_contains(dossier->by_commit, GUINT_TO_POINTER(commit)))
+			dossier_suspect(dossier, commit)->features[F_message_rank] = i;
+	}
+	vec_release(&ranking);
+	g_free(scores);
+}
+
+static float *match_of(struct suspect *suspect, enum origin origin, enum match match)
+{
+	return &suspect->features[F_subject_in_message + origin * MATCHES + match];
+}
+
+static void match_message(struct suspect *suspect, const struct word_search *search,
+			  const struct history *history)
+{
+	const struct history_commit *commit = history_commit(history, suspect->commit);
+	const uint32_t *words = history_words(history, commit);
+	float subject = 1, covered = 0;
+
+	for (uint32_t i = 0; i < commit->word_count; i++) {
+		const struct sought *sought = find_sought(search, words[i]);
+		bool in_subject = words[i] & WORD_IN_SUBJECT;
+
+		subject += in_subject;
+		if (!sought)
+			continue;
+		covered += in_subject ? fminf(sought->rarity, 0.5F) : 0;
+		for (int origin = 0; origin < ORIGINS; origin++) {
+			float share = sought->weights[origin] * sought->rarity /
+				      (search->totals[origin] + 0.5F);
+
+			*match_of(suspect, origin, MATCH_MESSAGE) += share;
+			*match_of(suspect, origin, MATCH_SUBJECT) += in_subject ? share : 0;
+		}
+		suspect_raise(suspect, F_rarest_word, overall_weight(sought));
+		if (sought->text.len && sought->rarity > 0.15F)
+			suspect_witness(
+				suspect, REASON_MESSAGE,
+				(struct witness){ overall_weight(sought), .word = sought->text });
+	}
+	suspect->features[F_subject_covered] = covered / subject;
+}
+
+void evidence_of_messages(struct dossier *dossier)
+{
+	dossier->words = g_new0(struct word_search, 1);
+	choose_words(dossier->words, &dossier->clues);
+	count_words(dossier->words, dossier->inquiry->past);
+	bring_suspects(dossier);
+	for (guint i = 0; i < dossier->suspects->len; i++)
+		match_message(suspect_at(dossier, i), dossier->words, dossier->inquiry->history);
+}
+
+/* The name of a subsystem is rare in a project, and tells nothing among that subsystem's commits.
+ */
+void evidence_of_telling_words(struct dossier *dossier)
+{
+	const struct word_search *search = dossier->words;
+	const struct history *history = dossier->inquiry->history;
+	float *counts = g_new0(float, search->sought.len + 1);
+
+	for (int pass = 0; pass < 2; pass++) {
+		for (guint s = 0; s < dossier->suspects->len; s++) {
+			struct suspect *suspect = suspect_at(dossier, s);
+			const struct history_commit *commit =
+				history_commit(history, suspect->commit);
+			const uint32_t *words = history_words(history, commit);
+
+			for (uint32_t i = 0; i < commit->word_count; i++) {
+				const struct sought *sought = find_sought(search, words[i]);
+				float *count = sought ? &counts[sought - search->sought.at] : NULL;
+
+				if (count && pass == 0)
+					++*count;
+				for (int origin = 0; count && pass == 1 && origin < ORIGINS;
+				     origin++)
+					*match_of(suspect, origin, MATCH_TELLING) +=
+						sought->weights[origin] *
+						sqrtf(sought->rarity / *count) *
+						(words[i] & WORD_IN_SUBJECT ? 1 : 0.5F);
+			}
+		}
+	}
+	g_free(counts);
+}

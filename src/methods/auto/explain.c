@@ -1,0 +1,246 @@
+/*
+ * The trees say how far each feature moved a score. Features are summed by reason, and each of the
+ * strongest reasons is worded from its witness, the best example that was met while gathering it.
+ */
+#include "methods/auto/explain.h"
+
+#include <math.h>
+
+enum {
+	MAX_REASONS = 3
+};
+
+/* Of the strongest reason's effect, what another needs to be worth a line. */
+static const float MIN_SHARE = 0.15F;
+
+struct wording {
+	const struct dossier *dossier;
+	bugborn_answer *answer;
+	u32_vec told; /* Chains that were quoted already. */
+};
+
+static const char *const kinds[REASONS] = {
+	[REASON_UNDONE] = "made-undone-change",	 [REASON_TOKEN] = "wrote-removed-token",
+	[REASON_REMOVED] = "wrote-removed-line", [REASON_RESTORED] = "deleted-restored-line",
+	[REASON_BESIDE] = "wrote-nearby-line",	 [REASON_BLOCK] = "wrote-block",
+	[REASON_FUNCTION] = "wrote-function",	 [REASON_USE] = "wrote-related-line",
+	[REASON_TWIN] = "wrote-repeated-line",	 [REASON_DEFINITION] = "changed-definition",
+	[REASON_NEARBY] = "changed-nearby",	 [REASON_DELETED] = "deleted-nearby",
+	[REASON_WORD_FIRST] = "introduced-name", [REASON_WORD_BROUGHT] = "added-name",
+	[REASON_WORD_DROPPED] = "removed-name",	 [REASON_MESSAGE] = "shares-rare-word",
+	[REASON_FILE] = "changed-file",		 [REASON_RECENT] = "recent",
+};
+
+static const char *plural(uint32_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static const char *verb_of(const struct step *step)
+{
+	switch (step->kinship) {
+	case KIN_NONE:
+		return "wrote";
+	case KIN_RESPACED:
+		return "reformatted";
+	case KIN_REFACTORED:
+		return "refactored";
+	case KIN_MOVED:
+		return "moved";
+	default:
+		return "changed";
+	}
+}
+
+static const char *quote_blob(struct wording *wording, const struct oid *blob, uint32_t line)
+{
+	const char *quote = "";
+	struct text *text;
+
+	if (repo_text(&text, wording->dossier->inquiry->repo, blob, NULL) == BUGBORN_OK)
+		quote = answer_quote(wording->answer, text_line(text, line));
+	text_unref(text);
+	return quote;
+}
+
+static char *word_definition(struct wording *wording, const struct start *start, const char *verb,
+			     const char *quote, const char *role)
+{
+	struct definition around;
+
+	if (!outline_definition(&around, start->file->before, start->line) || !around.name.len)
+		return g_strdup_printf("%s `%s`, in code that the fix %s", verb, quote, role);
+	if (around.name_line == start->line && strcmp(verb, "wrote") == 0)
+		return g_strdup_printf("wrote %s%s, which the fix %s",
+				       answer_quote(wording->answer, around.name),
+				       around.is_function ? "()" : "", role);
+	return g_strdup_printf("%s `%s` in %s%s, which the fix %s", verb, quote,
+			       answer_quote(wording->answer, around.name),
+			       around.is_function ? "()" : "", role);
+}
+
+/* Lines are quoted as the suspect left them. */
+static char *word_step(struct wording *wording, enum reason reason, const struct witness *witness)
+{
+	const struct dossier *dossier = wording->dossier;
+	const struct chain *chain = &dossier->chains.at[witness->chain];
+	const struct step *step = &chain->steps.at[witness->step];
+	const struct key *key =
+		clues_find_key(&dossier->clues, dossier->clues.lines.at[witness->chain].key);
+	const char *verb = verb_of(step);
+	const char *quote =
+		quote_blob(wording, &history_change(dossier->inquiry->history, step->change)->blob,
+			   step->line);
+
+	switch (reason) {
+	case REASON_UNDONE:
+		return g_strdup_printf("changed `%s` to `%s`, which the fix takes back",
+				       quote_blob(wording, &step->source.blob, step->source_line),
+				       quote);
+	case REASON_TOKEN:
+		if (step->kinship)
+			return g_strdup_printf("put `%s` into `%s`, and the fix changes that",
+					       answer_quote(wording->answer, witness->word), quote);
+		/* fall through */
+	case REASON_REMOVED:
+		return g_strdup_printf("%s `%s`, which the fix changes", verb, quote);
+	case REASON_BESIDE:
+		return g_strdup_printf("%s `%s`, next to the fix", verb, quote);
+	case REASON_BLOCK:
+		return g_strdup_printf("%s `%s`, in the block around the fix", verb, quote);
+	case REASON_USE:
+		return g_strdup_printf("%s `%s`, another use of `%s`", verb, quote,
+				       key ? answer_quote(wording->answer, key->text) : "it");
+	case REASON_TWIN:
+		return g_strdup_printf("%s `%s` here, and the fix adds it elsewhere", verb, quote);
+	default:
+		return word_definition(wording, &chain->start, verb, quote,
+				       reason == REASON_FUNCTION ? "changes" : "relies on");
+	}
+}
+
+static const char *relation_of(const struct clues *clues, struct span word)
+{
+	vec_each (key, &clues->keys) {
+		if (key->text.at != word.at)
+			continue;
+		if (key->weights[KEY_ADDED] > 0)
+			return "the fix adds";
+		if (key->weights[KEY_REMOVED] > 0)
+			return "the fix removes";
+		if (key->weights[KEY_SCOPE] > 0)
+			return "the fix changes";
+		if (key->weights[KEY_KEPT] > 0)
+			return "the fix touches";
+	}
+	return "the fix's message names";
+}
+
+static char *word_fact(struct wording *wording, enum reason reason, const struct witness *witness)
+{
+	const char *word = witness->word.len ? answer_quote(wording->answer, witness->word) : "";
+	const char *relation = relation_of(&wording->dossier->clues, witness->word);
+	uint32_t count = witness->count;
+
+	switch (reason) {
+	case REASON_RESTORED:
+		return g_strdup_printf("deleted %u line%s that the fix puts back", count,
+				       plural(count));
+	case REASON_NEARBY:
+		return g_strdup_printf("changed code %u line%s from here", count, plural(count));
+	case REASON_DELETED:
+		return g_strdup_printf("deleted %u line%s near here", count, plural(count));
+	case REASON_WORD_FIRST:
+		return g_strdup_printf("first brought in `%s`, which %s", word, relation);
+	case REASON_WORD_BROUGHT:
+		return g_strdup_printf("added a use of `%s`, which %s", word, relation);
+	case REASON_WORD_DROPPED:
+		return g_strdup_printf("removed a use of `%s`, which %s", word, relation);
+	case REASON_MESSAGE:
+		return g_strdup_printf("its message shares the rare word \"%s\" with the fix",
+				       word);
+	case REASON_FILE:
+		return g_strdup(count ? "created this file" : "changed this file");
+	default:
+		return count ? g_strdup_printf("came only %u commits before the fix", count + 1)
+			     : g_strdup("came right before the fix");
+	}
+}
+
+static void tell(struct wording *wording, enum reason reason, const struct witness *witness)
+{
+	const struct dossier *dossier = wording->dossier;
+	bool is_step = reason <= REASON_DEFINITION && reason != REASON_RESTORED;
+	const char *path = NULL;
+	unsigned line = 0;
+	char *text;
+
+	if (is_step || reason == REASON_NEARBY || reason == REASON_DELETED) {
+		if (u32_set_has(&wording->told, witness->chain))
+			return;
+		vec_push(&wording->told, witness->chain);
+		u32_vec_make_set(&wording->told);
+		path = dossier->chains.at[witness->chain].start.file->edit.old.path;
+		line = dossier->chains.at[witness->chain].start.line + 1;
+	} else if (reason != REASON_MESSAGE && reason != REASON_RECENT && witness->file != NONE) {
+		path = dossier->clues.files.at[witness->file].file->edit.old.path;
+	}
+	text = is_step ? word_step(wording, reason, witness) : word_fact(wording, reason, witness);
+	answer_explain(wording->answer, kinds[reason], path, line, "%s", text);
+	g_free(text);
+}
+
+/* Reasons that say one thing at several strengths pool their effect under the most telling. */
+static void pool(float *effects, const struct suspect *suspect, enum reason first, enum reason last)
+{
+	while (first < last && suspect->witnesses[first].strength == 0)
+		first++;
+	for (enum reason other = first + 1; other <= last; other++) {
+		effects[first] += effects[other];
+		effects[other] = -INFINITY;
+	}
+}
+
+static void weigh_reasons(float *effects, const struct dossier *dossier, size_t index,
+			  const struct trees *trees)
+{
+	const struct suspect *suspect = suspect_at(dossier, index);
+	float *by_column = g_new0(float, feature_count());
+
+	trees_attribute(by_column, trees, dossier->rows + index * feature_count());
+	for (unsigned column = 0; column < feature_count(); column++)
+		effects[feature_table[feature_base(column)].reason] += by_column[column];
+	if (suspect->witnesses[REASON_RESTORED].strength == 0) /* `reversal` is of either kind. */
+		effects[REASON_UNDONE] += effects[REASON_RESTORED];
+	pool(effects, suspect, REASON_UNDONE, REASON_REMOVED);
+	pool(effects, suspect, REASON_WORD_FIRST, REASON_WORD_BROUGHT);
+	for (int reason = 0; reason < REASONS; reason++)
+		if (suspect->witnesses[reason].strength == 0)
+			effects[reason] = -INFINITY;
+	g_free(by_column);
+}
+
+void explain_suspect(const struct dossier *dossier, size_t index, const struct trees *trees)
+{
+	struct wording wording = { dossier, dossier->inquiry->answer };
+	float effects[REASONS + 1] = { 0 }, strongest = 0;
+	bool is_chosen[REASONS] = { false };
+
+	weigh_reasons(effects, dossier, index, trees);
+	for (int count = 0; count < MAX_REASONS; count++) {
+		enum reason best = 0;
+
+		for (int reason = 1; reason < REASONS; reason++)
+			if (effects[reason] > effects[best])
+				best = reason;
+		strongest = fmaxf(strongest, effects[best]);
+		if (effects[best] == -INFINITY || (count && effects[best] <= MIN_SHARE * strongest))
+			break;
+		is_chosen[best] = true;
+		effects[best] = -INFINITY;
+	}
+	for (int reason = 0; reason < REASONS; reason++)
+		if (is_chosen[reason])
+			tell(&wording, reason, &suspect_at(dossier, index)->witnesses[reason]);
+	vec_release(&wording.told);
+}

@@ -1,0 +1,31 @@
+/* The ranker: trees that score each suspect, and what turns their scores into a verdict. */
+#ifndef BUGBORN_METHODS_AUTO_MODEL_H
+#define BUGBORN_METHODS_AUTO_MODEL_H
+
+#include <bugborn.h>
+
+#include "learn/trees.h"
+
+struct ranker {
+	struct trees trees;
+	/* Scores are divided by this before the softmax: for bugs, and for vulnerabilities. */
+	double temperatures[2];
+	uint64_t checksum; /* Of the file that it was read from. */
+};
+
+/* A NULL path means the built-in model. */
+bugborn_status ranker_read(struct ranker *out, const char *path, bugborn_error *err);
+bugborn_status ranker_write(const struct ranker *ranker, const char *path, bugborn_error *err);
+void ranker_release(struct ranker *ranker);
+
+/* A new array with the score of each of a dossier's rows. */
+float *ranker_score(const struct ranker *ranker, const float *rows, size_t count);
+
+/*
+ * Naming one more commit raises the expected F1 if its probability exceeds half of that F1 (Lipton
+ * et al., 2014). Joint causes share one probability between them here, so the bar is a little
+ * lower.
+ */
+#define RANKER_ALSO_NAMED 0.33F
+
+#endif

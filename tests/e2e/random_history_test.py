@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Seeded random histories with merges, renames, reverts and skewed clocks, checked against git."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ENV = dict(os.environ, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+
+
+class History:
+    """Within a commit every line is unique, so there is one right diff and one right blame."""
+
+    def __init__(self, folder, seed, size):
+        self.folder, self.random, self.counter = Path(folder), random.Random(seed), 0
+        self.trees, self.parents, self.stream = [], [], []
+        self.add([], {f"d{i % 2}/f{i}.c": self.lines(12) for i in range(4)})
+        for _ in range(size):
+            self.step()
+        self.git("init", "-q", "--bare")
+        marks = self.folder / "marks"
+        self.git("fast-import", "--quiet", f"--export-marks={marks}", stdin="".join(self.stream))
+        numbered = (line[1:].split() for line in marks.read_text().splitlines())
+        self.ids = [name for _, name in sorted((int(mark), name) for mark, name in numbered)]
+
+    def git(self, *args, stdin=None):
+        command = ["git", "-C", self.folder, *args]
+        done = subprocess.run(command, input=stdin, env=ENV, text=True, capture_output=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def lines(self, count):
+        """Lines keep the order of their first number in every version."""
+        self.counter += count
+        return {(self.random.random(), self.counter - i) for i in range(count)}
+
+    def add(self, parents, tree):
+        self.trees.append(tree)
+        self.parents.append(parents)
+        time = 1_600_000_000 + 1000 * len(self.trees) + self.random.randint(-5000, 5000)
+        self.stream.append(f"commit refs/heads/c{len(self.trees)}\nmark :{len(self.trees)}\n")
+        self.stream.append(f"committer T <t@example.org> {time} +0000\n")
+        self.stream.append(f"data <<END\nchange value_{self.counter}\nEND\n")
+        for i, parent in enumerate(parents):
+            self.stream.append(f"{'merge' if i else 'from'} :{parent + 1}\n")
+        self.stream.append("deleteall\n")
+        for path, lines in tree.items():
+            text = "".join(f"int value_{n} = {place:.12f};\n" for place, n in sorted(lines))
+            self.stream.append(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n")
+
+    def edited(self, tree):
+        tree, path = dict(tree), self.random.choice(sorted(tree))
+        dropped = self.random.sample(sorted(tree[path]), self.random.randint(0, 2))
+        tree[path] = tree[path] - set(dropped) | self.lines(max(len(dropped), 1))
+        return tree
+
+    def merged(self, parents):
+        """Files keep their base names, so a renamed one still meets its other versions."""
+        tree = {}
+        for path in self.trees[parents[0]]:
+            name = path.split("/")[1]
+            versions = [v for p in parents for v in self.trees[p].items() if v[0].endswith(name)]
+            path, lines = self.random.choice(versions)
+            if self.random.random() < 0.5:
+                lines = lines.union(*(other for _, other in versions))
+            tree[path] = lines
+        return tree
+
+    def step(self):
+        recent = range(max(0, len(self.trees) - 5), len(self.trees))
+        parent, roll = self.random.choice(recent), self.random.random()
+        tree = self.trees[parent]
+        if roll < 0.25 and len(recent) > 2:
+            parents = self.random.sample(recent, 3 if roll < 0.03 else 2)
+            tree = self.merged(parents)
+            self.add(parents, self.edited(tree) if roll > 0.2 else tree)
+        elif roll < 0.33:
+            tree = self.edited(tree) if roll < 0.29 else dict(tree)
+            path = self.random.choice(sorted(tree))
+            tree[f"moved{len(self.trees)}/{path.split('/')[1]}"] = tree.pop(path)
+            self.add([parent], tree)
+        elif roll < 0.42 and self.parents[parent]:
+            self.add([parent], self.trees[self.parents[parent][0]])
+        else:
+            self.add([parent], self.edited(tree))
+
+    def blamed(self, number):
+        """What git blames for the lines that a commit removes."""
+        parent, commits = self.parents[number][0], set()
+        kept = set().union(*self.trees[number].values())
+        for path, lines in self.trees[parent].items():
+            ranges = [f"-L{i},+1" for i, line in enumerate(sorted(lines), 1) if line not in kept]
+            if ranges:
+                text = self.git("blame", "--incremental", *ranges, self.ids[parent], "--", path)
+                commits.update(re.findall(r"^([0-9a-f]{40}) \d+ \d+ \d+$", text, re.M))
+        return commits
+
+    def start(self, method, fixes, *options):
+        env = dict(ENV, XDG_CACHE_HOME=str(self.folder / "cache"))
+        cases = self.folder / f"cases{len(list(self.folder.iterdir()))}"
+        cases.write_text("\n".join(fixes))
+        command = ["bugborn", "batch", cases, "-C", self.folder, "--method", method, *options]
+        return subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True)
+
+    def answers(self, method, fixes, *options):
+        return finish(self.start(method, fixes, *options))
+
+
+def finish(process):
+    rows = [json.loads(line) for line in process.communicate()[0].splitlines()]
+    assert process.returncode == 0
+    keys = "inducing", "candidates", "warnings"
+    return {row["fix"][0]: {key: row[key] for key in keys} for row in rows}
+
+
+class RandomHistories(unittest.TestCase):
+    def history(self, seed, size):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return History(folder.name, seed, size)
+
+    def test_b_equals_git_blame(self):
+        compared = 0
+        for seed in range(6):
+            history = self.history(seed, 90)
+            if seed % 2:
+                history.git("-c", f"repack.useDeltaBaseOffset={seed == 1}", "repack", "-adfq")
+            answers = history.answers("b", history.ids)
+            for number, parents in enumerate(history.parents):
+                if len(parents) == 1:
+                    found = set(answers[history.ids[number]]["inducing"])
+                    self.assertEqual(found, history.blamed(number), (seed, number))
+                    compared += bool(found)
+        self.assertGreater(compared, 150)
+
+    def test_no_answer_depends_on_the_future_the_cache_or_the_threads(self):
+        history = self.history(7, 120)
+        shuffled = random.Random(0).sample(history.ids, len(history.ids))
+        for method in ("auto", "r", "l", "v"):
+            oldest_first = history.answers(method, history.ids, "--jobs=1", "--no-cache")
+            sharing = [history.start(method, ids, "-j4") for ids in (shuffled, shuffled[::-1])]
+            for process in sharing:
+                self.assertEqual(finish(process), oldest_first, method)
+            self.assertEqual(history.answers(method, history.ids), oldest_first, method)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,181 @@
+#!/bin/sh
+# Repositories that are unusual, incomplete or damaged, fixes that are too large, and the cache.
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+all='auto b ag ma r l ra v a'
+
+story() {
+	commit good a.c 'int limit(void)' '{' 'return 16;' '}'
+	commit bug a.c 'int limit(void)' '{' 'return compute_size() + 1;' '}'
+	commit other notes.txt 'unrelated'
+	commit fix a.c 'int limit(void)' '{' 'return compute_size();' '}'
+}
+
+object_file() { git rev-parse "$1" | sed 's|..|.git/objects/&/|'; }
+
+begin 'SHA-256, loose and packed' --object-format=sha256
+story
+expect_inducing "$all" fix bug
+git gc -q
+rm -r "$HOME/.cache"
+expect_inducing "$all" "$(git rev-parse --short fix)" bug
+
+begin 'a bare clone that borrows objects, a work tree, a folder within, an annotated tag'
+story
+git tag -am release v1 fix
+git clone -q --bare --shared . ../bare
+git worktree add -q --detach ../tree
+mkdir inner
+for place in ../bare ../tree inner; do
+	run bugborn find -C "$place" --method r --format hash v1
+	expect_stdout "$(git rev-parse bug)"
+done
+
+begin 'nothing is written into the repository'
+story
+before=$(find . -type f -exec cksum {} + | sort)
+expect_inducing "$all" fix bug
+[ "$before" = "$(find . -type f -exec cksum {} + | sort)" ] || die 'files changed'
+
+begin 'a submodule and a binary file do not hide the rest'
+commit bug a.c 'int limit = 1;'
+mkdir sub
+git update-index --add --cacheinfo "160000,$(git rev-parse bug),sub"
+printf 'a\0b\n' >logo.png
+save assets
+git update-index --cacheinfo "160000,$(git rev-parse assets),sub"
+printf 'a\0c\n' >logo.png
+commit fix a.c 'int limit = 2;'
+run bugborn find --method b --format json fix
+expect_json '[.inducing, [.warnings[].code]]' "[[\"$(git rev-parse bug)\"],[\"skipped-file\"]]"
+
+begin 'a file that becomes a folder, and back'
+commit first thing 'old'
+rm thing
+commit bug thing/part 'wrong'
+commit beside thing.c 'other'
+rm -r thing
+commit fix thing 'right'
+expect_inducing b fix bug
+
+begin 'a root commit and an empty one name nobody'
+commit root a.c 'int x;'
+save empty
+expect_unknown "$all" root nothing-to-trace
+expect_unknown "$all" empty nothing-to-trace
+
+begin 'an ambiguous hash, a blob and a folder that is no repository are errors'
+story
+for number in $(seq 900); do
+	printf 'commit refs/heads/many\ncommitter T <t@example.org> %d +0000\ndata 0\n\n' "$number"
+done | git fast-import --quiet
+run bugborn find "$(git rev-list many | cut -c1-4 | sort | uniq -d | head -n 1)"
+expect_status 2
+expect_in_stderr 'is ambiguous'
+run bugborn find fix:a.c
+expect_in_stderr "'fix:a.c' names no commit"
+run bugborn find -C "$HOME"
+expect_in_stderr 'is not a git repository'
+
+begin 'a shallow clone accuses nobody, until it is deepened'
+story
+git clone -q --depth=2 "file://$PWD" ../clone
+cd ../clone
+expect_unknown "$all" HEAD shallow
+expect_unknown "$all" HEAD^ shallow
+git fetch -q --unshallow
+expect_inducing "$all" HEAD HEAD~2
+
+begin 'partial clones name the gap, and fetch nothing'
+story
+git config uploadpack.allowFilter true
+for filter in blob:none tree:0; do
+	git clone -q --filter=$filter "file://$HOME/repo" "$HOME/${filter%:*}"
+	cd "$HOME/${filter%:*}"
+	before=$(git count-objects -v)
+	expect_unknown "$all" HEAD missing-object
+	[ "$before" = "$(git count-objects -v)" ] || die 'objects were fetched'
+done
+
+begin 'a corrupt blob, tree or commit cuts history, and is not remembered'
+story
+for object in good:a.c 'bug^{tree}' bug; do
+	file=$(object_file "$object")
+	fix=$(git rev-parse fix)
+	mv "$file" ../saved
+	echo garbage >"$file"
+	rm -rf "$HOME/.cache"
+	expect_unknown 'auto b r v' "$fix" missing-object
+	mv ../saved "$file"
+	expect_inducing r fix bug
+done
+
+begin 'replace refs count, and may come and go'
+story
+expect_inducing b fix bug
+git replace --graft other good
+expect_inducing b fix other
+git replace -d "$(git rev-parse other)" >/dev/null
+expect_inducing b fix bug
+
+begin 'a damaged or unwritable cache changes no answer'
+story
+expect_inducing r fix bug
+for offset in 0 8300 16000; do
+	for file in "$HOME"/.cache/bugborn/*; do
+		yes | dd of="$file" bs=1 seek=$offset count=400 conv=notrunc 2>/dev/null
+	done
+	expect_inducing 'r r' fix bug
+done
+run env XDG_CACHE_HOME=/dev/null/none bugborn find --method r --format hash fix
+expect_stdout "$(git rev-parse bug)"
+expect_stderr ''
+
+begin 'a warm cache spares the old blobs'
+story
+expect_inducing b fix bug
+rm "$(object_file good:a.c)"
+expect_inducing b fix bug
+
+begin 'a staged fix, a patch and a mailed series answer alike'
+story
+git mv a.c b.c
+save move
+git format-patch --stdout other >../series.mbox
+git diff other fix >../fix.patch
+git reset -q --hard other
+git checkout -q fix -- a.c
+for fix in --staged --patch=../fix.patch --patch=../series.mbox; do
+	expect_inducing 'auto r' $fix bug
+done
+git reset -q --hard good
+expect_unknown r --staged nothing-to-trace
+run bugborn find --patch ../fix.patch
+expect_status 2
+expect_in_stderr 'does not apply'
+
+# Refusals must come before the memory is spent. Sanitizers reserve too much for such a cap.
+capped() {
+	if ldd "$(command -v bugborn)" | grep -q 'lib[at]san'; then
+		bugborn "$@"
+	else
+		prlimit --data=400000000 --cpu=20 bugborn "$@"
+	fi
+}
+
+begin 'a vendored import, a minified file and a huge blob do not stall the rest'
+seq 100000 | sed 's/.*/int vendored_&;/' >vendor.c
+seq 100000 | sed 's/.*/var a&=&;/' | tr -d '\n' >min.js
+head -c 600000000 /dev/zero | git -c core.looseCompression=1 hash-object -w --stdin >../huge
+commit bug a.c 'int limit = 1;'
+git update-index --add --cacheinfo "100644,$(cat ../huge),huge.txt"
+git commit -qm huge
+rm vendor.c
+sed -i 's/a7=7/a7=8/' min.js
+commit fix a.c 'int limit = 2;'
+for method in $all; do
+	run capped find --method "$method" --format json fix
+	expect_json .inducing "[\"$(git rev-parse bug)\"]"
+	expect_json '[.warnings[] | select(.code == "limit") | .message | test("32 MiB|20000 lines") | select(.)] | length' 2
+done
