@@ -1,0 +1,124 @@
+"""The shapes of the program's JSON, for type checkers. docs/formats.md says what the fields mean.
+
+A class whose name starts with an underscore holds the fields that are always present.
+"""
+
+from typing import Any, Literal, TypedDict
+
+SCHEMA = 1
+
+
+class _Evidence(TypedDict):
+    kind: str
+    path: str | None
+    line: int | None
+    text: str
+
+
+class Evidence(_Evidence, total=False):
+    """One reason to suspect a commit."""
+
+    path_base64: str
+
+
+class Commit(TypedDict):
+    commit: str
+    subject: str
+    date: str
+
+
+class _Candidate(Commit):
+    evidence: list[Evidence]
+
+
+class Candidate(_Candidate, total=False):
+    """A commit that may have introduced the bug."""
+
+    probability: float
+
+
+class Declared(Commit):
+    how: str
+    rank: int | None
+    agrees: bool | None
+
+
+class _Notice(TypedDict):
+    code: str
+    message: str
+
+
+class Notice(_Notice, total=False):
+    hint: str
+
+
+class _Answer(TypedDict):
+    schema: int
+    fix: list[str]
+    method: str
+    status: Literal["ok", "unknown", "error"]
+    inducing: list[str]
+    candidates: list[Candidate]
+    declared: list[Declared]
+    warnings: list[Notice]
+
+
+class Answer(_Answer, total=False):
+    """What is known of one bug. `inducing` is the verdict, and `candidates` the ranking."""
+
+    id: str | float
+    repo: str | None
+    stamp: str
+    error: str
+    hint: str
+    account: str
+    details: dict[str, Any]
+
+
+class Verdict(TypedDict):
+    """Whether one tag or branch carries the bug, and why."""
+
+    name: str
+    commit: str
+    affected: bool
+    doubtful: bool
+    reason: str
+    cause: str | None
+    how: str | None
+    text: str
+
+
+class Range(TypedDict):
+    first: str
+    last: str
+    fixed: str | None
+
+
+class Echo(Commit):
+    of: Literal["fix", "bug"]
+    original: str | None
+    how: str
+    doubtful: bool
+
+
+class _Alternative(TypedDict):
+    commit: str
+    added: list[str]
+    removed: list[str]
+
+
+class Alternative(_Alternative, total=False):
+    probability: float
+
+
+class Affected(Answer):
+    """An answer, and the releases that carry the bug. `affected` has the tags' names."""
+
+    affected: list[str]
+    affected_branches: list[str]
+    ranges: list[Range]
+    copies: list[Echo]
+    reverts: list[Echo]
+    alternatives: list[Alternative]
+    tags: list[Verdict]
+    branches: list[Verdict]

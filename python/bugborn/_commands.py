@@ -1,0 +1,124 @@
+"""A function for each of the program's commands."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, cast
+
+from ._answers import Affected, Answer
+from ._files import Cases, case_input, parse, read
+from ._program import Error, Option, StrPath, flags, run
+
+Commits = str | Iterable[str]
+Progress = Callable[[int], object]
+
+
+def revisions(given: Iterable[Commits]) -> list[str]:
+    """An empty cell of a table must not come to mean HEAD, or a commit called 'nan'."""
+    found: list[str] = []
+    for item in given:
+        parts = list(item) if isinstance(item, Iterable) and not isinstance(item, str) else [item]
+        if not parts or not all(part and isinstance(part, str) for part in parts):
+            raise Error(f"{item!r} names no commit", "give each fix as text, such as its hash")
+        found += parts
+    return found
+
+
+def ask(command: str, fix: Iterable[Commits], repo: StrPath, options: Mapping[str, Option]) -> Any:
+    words = flags({"directory": os.fspath(repo), **options})
+    outcome = run([command, "--format=json", *words, "--", *revisions(fix)])
+    is_unknown = outcome.status == 1 and outcome.stdout
+    return parse(outcome.stdout if is_unknown else outcome.check())[0]
+
+
+def find(
+    *fix: Commits,
+    repo: StrPath = ".",
+    method: str | None = None,
+    vulnerability: bool = False,
+    exclude: Commits = (),
+    top: int | None = None,
+    **options: Option,
+) -> Answer:
+    """Name the commit that introduced the bug which `fix` repairs, as `bugborn find` does.
+
+    `fix` is any revision that git accepts, HEAD by default. Several are parts or copies of one
+    fix. If no commit can be named, the answer's status is "unknown". A failure raises Error.
+    """
+    options.update(method=method, vulnerability=vulnerability, exclude=exclude, top=top)
+    return cast(Answer, ask("find", fix, repo, options))
+
+
+def affected(
+    *fix: Commits,
+    repo: StrPath = ".",
+    introduced: Commits = (),
+    tags: str | Iterable[str] = (),
+    method: str | None = None,
+    vulnerability: bool = False,
+    **options: Option,
+) -> Affected:
+    """List the tags and branches that carry the bug, as `bugborn affected` does.
+
+    The introducing commit is chosen as by find(), unless `introduced` names it. `tags` are globs
+    of the tags to judge. With the status "unknown", an empty list does not mean that none is
+    affected. A failure raises Error.
+    """
+    options.update(introduced=introduced, tags=tags, method=method, vulnerability=vulnerability)
+    return cast(Affected, ask("affected", fix, repo, options))
+
+
+class Meter:
+    """Tells `progress` of the answers that are new, in the output file or else on the pipe."""
+
+    def __init__(self, progress: Progress | None, output: StrPath | None) -> None:
+        self.progress = progress
+        self.output = output
+        self.seen = 0
+
+    def __call__(self, piped: bytes) -> None:
+        if not self.progress:
+            return
+        new = piped[self.seen :]
+        if self.output and os.path.isfile(self.output):
+            with open(self.output, "rb") as file:
+                file.seek(self.seen)
+                new = file.read()
+        self.seen += new.rfind(b"\n") + 1
+        if count := new.count(b"\n"):
+            self.progress(count)
+
+
+def batch(
+    cases: Cases,
+    *,
+    repos: StrPath | None = None,
+    repo: StrPath | None = None,
+    method: str | None = None,
+    top: int | None = None,
+    jobs: int | None = None,
+    output: StrPath | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
+    **options: Option,
+) -> list[Answer]:
+    """One answer for each case, in their order, as `bugborn batch` gives them.
+
+    `cases` is a file's path, a DataFrame, or an iterable of dicts or of revisions. A case's
+    repository is `repos`/<its repo>, or `repo` for all. With `output` the answers are also saved
+    as they come, and `resume` keeps those that are there. `progress` is called with the number
+    of answers since its last call, as tqdm's update() expects.
+
+    A bad case gets an answer whose status is "error". Error is raised only if the batch cannot
+    start or finish. The answers so far are then in `output`, or without one in the exception.
+    """
+    operand, stdin = case_input(cases)
+    options.update(repos=repos, directory=repo, method=method, top=top, jobs=jobs)
+    options.update(output=output and Path(output).absolute(), resume=resume)
+    outcome = run(
+        ["batch", *flags(options), "--", operand], stdin=stdin, watch=Meter(progress, output)
+    )
+    if failure := outcome.failure():
+        failure.answers = parse(outcome.stdout)
+        raise failure
+    return read(output) if output else parse(outcome.stdout)
