@@ -38,7 +38,7 @@ static bugborn_status learn_case(struct job *job, void *payload)
 	if (status == BUGBORN_OK && inquiry->files.len)
 		status = training->method->trainer->add(
 			training->state, inquiry, (const char *const *)bug->inducing, bug->number,
-			bug->repo ? bug->repo : "", &job->err);
+			bug->repo ? bug->repo : "(no name)", &job->err);
 	inquiry_free(inquiry);
 	return status;
 }

@@ -49,7 +49,7 @@ def setUpModule():
     PAGES["find"] = run("bugborn", "find", "--method=v", "--format=html").decode()
     PAGES["affected"] = run("bugborn", "affected", "--method=r", "--format=html").decode()
     PAGES["eval"] = run(
-        "bugborn", "eval", "-", "--method=r,v", "--misses", "--format=html", input=case
+        "bugborn", "eval", "-", "--method=r,auto", "--misses", "--format=html", input=case
     ).decode()
 
 

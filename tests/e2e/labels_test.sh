@@ -39,6 +39,13 @@ run bugborn find --method r --format json wrong
 expect_json '[.inducing, (.declared | map([.commit, .how, .agrees]))]' \
 	"[[\"$(full right)\"],[[\"$(full old)\",\"prose\",false]]]"
 
+ranking='.candidates | map([.commit, .probability])'
+git commit -q --amend -m "$(printf 'sum: fix\n\nFixes: %s ("SUM-12: add the notes")' "$(short old)")"
+tagged=$(bugborn find --format json | jq -c "$ranking")
+git commit -q --amend -m 'sum: fix'
+run bugborn find --format json
+expect_json "$ranking" "$tagged"
+
 begin 'mine writes only sure labels'
 prepare
 fix tagged "$tag
@@ -110,3 +117,14 @@ git clone -q --depth 2 "file://$PWD" ../shallow
 run bugborn check -C ../shallow --no-ranking 'HEAD^!'
 expect_status 0
 expect_in_stderr 'git fetch --unshallow'
+
+begin 'check disputes a tag only with a confident ranking'
+prepare
+fix doubted "Fixes: $(short old)"
+run bugborn check --confidence 20 --format json 'HEAD^!'
+expect_status 1
+expect_json '.problems[] | [.code, .suggestion] | join(" ")' "disputed $tag"
+for restraint in --confidence=100 --method=r --no-ranking; do
+	run bugborn check "$restraint" 'HEAD^!'
+	expect_status 0
+done
