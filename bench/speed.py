@@ -39,12 +39,12 @@ def blame_one(repo: Path, fix: str) -> set[str]:
     commits: set[str] = set()
     diff = git(repo, "diff", "-U0", "-M", "--ignore-submodules", f"{fix}^", fix)
     for part in diff.split("\ndiff --git "):
-        path = re.search(r"^--- a/(.*?)\t?$", part, re.M)
-        hunks = re.findall(r"^@@ -(\d+)(?:,(\d+))? ", part, re.M)
+        path = re.search(r"^--- a/(.*?)\t?$", part, re.MULTILINE)
+        hunks = re.findall(r"^@@ -(\d+)(?:,(\d+))? ", part, re.MULTILINE)
         ranges = [f"-L{first},+{count or 1}" for first, count in hunks if count != "0"]
         if path and ranges:
             text = git(repo, "blame", "--incremental", *ranges, f"{fix}^", "--", path[1])
-            commits.update(re.findall(r"^([0-9a-f]{40,}) \d+ \d+ \d+$", text, re.M))
+            commits.update(re.findall(r"^([0-9a-f]{40,}) \d+ \d+ \d+$", text, re.MULTILINE))
     return commits
 
 

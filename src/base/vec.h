@@ -58,12 +58,12 @@ static inline void *vec_grow(void *at, size_t *capacity, size_t wanted, size_t s
 }
 
 /*
- * Round a size up by at most a sixteenth. Versions of a file all differ a little in size, and
+ * Round a size up by at most a quarter. Versions of a file all differ a little in size, and
  * malloc() is slow to search among the thousands of odd holes that they leave.
  */
 static inline size_t size_class(size_t size)
 {
-	return size | (((size_t)1 << g_bit_storage(size >> 5)) - 1);
+	return size | (((size_t)1 << g_bit_storage(size >> 3)) - 1);
 }
 
 void u32_vec_sort(u32_vec *vec);

@@ -27,7 +27,7 @@ static struct libdeflate_decompressor *thread_decompressor(void)
 bugborn_status inflate_stream(GBytes **out, struct span input, size_t guess, size_t max_size)
 {
 	for (size_t room = MIN(guess, max_size);; room = MIN(room * 4 + 64, max_size)) {
-		char *data = g_malloc(room + 1);
+		char *data = g_malloc(size_class(room + 1));
 		size_t read, size;
 		enum libdeflate_result result = libdeflate_zlib_decompress_ex(
 			thread_decompressor(), input.at, input.len, data, room, &read, &size);

@@ -7,7 +7,7 @@
 #include "git/pack.h"
 
 enum {
-	RECENT_BUDGET = 96 << 20,
+	RECENT_BUDGET = 192 << 20,
 	MAX_ALTERNATE_DEPTH = 6,
 	LOOSE_HEADER_MAX = 32
 };

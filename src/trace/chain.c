@@ -191,8 +191,26 @@ static struct kin_rules rules_for(const struct tracer *tracer, commit_no commit)
 	if (u32_set_has(&tracer->inquiry->barred, commit) ||
 	    (policy->looks_through && policy->looks_through(commit, policy->payload)))
 		rules = (struct kin_rules){ rules.wanted | KIN_CHANGED, LOOSE_SIMILARITY,
-					    LOOSE_SIMILARITY_NEARBY };
+					    LOOSE_SIMILARITY_NEARBY, rules.is_thrifty };
 	return rules;
+}
+
+static struct kin_rules rules_of_chain(const struct tracer *tracer, uint32_t chain,
+				       struct kin_rules rules)
+{
+	if (tracer->policy->wanted_by)
+		rules.wanted &= tracer->policy->wanted_by(chain, tracer->policy->payload);
+	return rules;
+}
+
+/* Looking for kin reads both texts, which is not worth doing for no line. */
+static bool any_wants_kin(const struct tracer *tracer, const mark_vec *marks,
+			  struct kin_rules rules)
+{
+	vec_each (mark, marks)
+		if (rules_of_chain(tracer, mark->chain, rules).wanted)
+			return true;
+	return false;
 }
 
 static void add_step(struct tracer *tracer, const struct visit *visit, struct mark mark,
@@ -230,7 +248,8 @@ static bugborn_status follow_kin(struct tracer *tracer, struct visit *visit,
 	kin_search_init(&search, repo, &descent->edit,
 			visit->descents.len == 1 ? visit->change->commit : NONE);
 	vec_each (mark, &visit->marks) {
-		struct kin kin = kin_find(&search, mark->line, rules);
+		struct kin_rules own = rules_of_chain(tracer, mark->chain, *rules);
+		struct kin kin = kin_find(&search, mark->line, &own);
 
 		if (kin.kind)
 			add_step(tracer, visit, *mark, &kin, descent->source.commit);
@@ -257,7 +276,7 @@ static bugborn_status pass_on(struct tracer *tracer, struct visit *visit, bugbor
 		return status;
 	rules = rules_for(tracer, visit->change->commit);
 	vec_each (descent, &visit->descents)
-		if (status == BUGBORN_OK && rules.wanted && visit->marks.len)
+		if (status == BUGBORN_OK && any_wants_kin(tracer, &visit->marks, rules))
 			status = follow_kin(tracer, visit, descent, &rules, err);
 	return status;
 }

@@ -43,6 +43,10 @@ struct mark {
 struct trace_policy {
 	struct kin_rules rules;
 
+	/* Optional: which of the rules' kinships a chain wants. The dear ones may not be worth it.
+	 */
+	unsigned (*wanted_by)(uint32_t chain, void *payload);
+
 	/* Optional: commits in which a line goes on to any line that is at all like it. */
 	bool (*looks_through)(commit_no commit, void *payload);
 

@@ -48,15 +48,9 @@ static void list_siblings(struct kin_search *search)
 
 edit_vec *kin_siblings(struct kin_search *search)
 {
-	if (search->commit == NONE)
-		return &search->siblings;
-	list_siblings(search);
+	if (search->commit != NONE)
+		list_siblings(search);
 	search->commit = NONE;
-	vec_each (sibling, &search->siblings) {
-		edit_diff(sibling, search->repo, NULL);
-		g_clear_pointer(&sibling->old.text, text_unref);
-		g_clear_pointer(&sibling->new.text, text_unref);
-	}
 	return &search->siblings;
 }
 
@@ -166,6 +160,7 @@ struct kin kin_find(struct kin_search *search, uint32_t line, const struct kin_r
 {
 	struct kin kin = { KIN_NONE };
 
+	search->is_thrifty = rules->is_thrifty;
 	if (rules->wanted & KIN_RESPACED)
 		kin = kin_find_respaced(search, line);
 	if (!kin.kind && (rules->wanted & KIN_MOVED))

@@ -18,6 +18,12 @@ struct kin_rules {
 	unsigned wanted;
 	double min_similarity;	      /* To be exceeded. */
 	double min_similarity_nearby; /* The same, within the line's own hunk. */
+
+	/*
+	 * A sweeping commit changes a line in each of a thousand files, and reading them all is
+	 * slow. This reads them only for a hunk that grows the file, and only a few for renamings.
+	 */
+	bool is_thrifty;
 };
 
 struct kin {
@@ -41,6 +47,7 @@ struct kin_search {
 	/* The other files that changed with it: given, or taken from `commit` when first needed. */
 	edit_vec siblings;
 	commit_no commit;
+	bool is_thrifty; /* From the rules. */
 	bool is_limited; /* It had more than KIN_MAX_SIBLINGS. */
 
 	struct respacing *respacing;
@@ -63,7 +70,7 @@ void respacing_free(struct respacing *respacing);
 void removals_free(struct removals *removals);
 void renamings_free(struct renamings *renamings);
 
-/* The siblings, each diffed. Those that cannot be read have no hunks. */
+/* They may not be read or diffed yet. */
 edit_vec *kin_siblings(struct kin_search *search);
 
 #endif

@@ -12,6 +12,8 @@
 enum {
 	MIN_WEIGHT_WITHIN = 20,
 	MIN_WEIGHT_BETWEEN = 40,
+	MIN_GROWTH =
+		4, /* Lines that a hunk must gain, for a thrifty search to look in other files. */
 	SURE_WEIGHT = 400, /* A run is followed no further each way. */
 	MAX_TRIED = 128,   /* Of the removed lines that equal the one sought. */
 };
@@ -147,11 +149,18 @@ struct kin kin_find_moved(struct kin_search *search, uint32_t line)
 	removals = search->removals;
 	index = removals->added_before.at[hunk] + line - edit->hunks[hunk].new.first;
 	kin = heaviest(&removals->own, &edit->new, index, MIN_WEIGHT_WITHIN);
-	if (kin.kind)
+	if (kin.kind ||
+	    (search->is_thrifty &&
+	     range_len(edit->hunks[hunk].new) < range_len(edit->hunks[hunk].old) + MIN_GROWTH))
 		return kin;
 	if (!removals->siblings.buckets) {
 		edit_vec *siblings = kin_siblings(search);
 
+		vec_each (sibling, siblings) { /* One that cannot be read stays without hunks. */
+			edit_diff(sibling, search->repo, NULL);
+			g_clear_pointer(&sibling->old.text, text_unref);
+			g_clear_pointer(&sibling->new.text, text_unref);
+		}
 		table_fill(&removals->siblings, siblings->at, siblings->len);
 	}
 	return heaviest(&removals->siblings, &edit->new, index, MIN_WEIGHT_BETWEEN);

@@ -17,7 +17,8 @@
 
 enum {
 	MAX_COMPARED = 200,
-	MAX_FILES_READ = 100,
+	MAX_FILES_READ = 300,
+	MAX_FILES_READ_THRIFTILY = 6,
 	MIN_EXTRACTED_WEIGHT = 20,
 	MIN_TOKENS_AFAR = 6
 };
@@ -89,18 +90,20 @@ static void add_declared(u32_vec *out, const struct text *text, struct line_rang
 	} while (more);
 }
 
-static void survey(struct renamings *renamings, struct edit *edit, bugborn_repo *repo)
+static bool survey(struct renamings *renamings, struct edit *edit, bugborn_repo *repo)
 {
 	const struct language *language = language_of_path(edit->new.path);
 
-	if (!language || edit_read(edit, repo, NULL) != BUGBORN_OK)
-		return;
+	if (!language || edit_read(edit, repo, NULL) != BUGBORN_OK ||
+	    edit_diff(edit, repo, NULL) != BUGBORN_OK)
+		return false;
 	for (uint32_t i = 0; i < edit->hunk_count; i++) {
 		add_declared(&renamings->undeclared, edit->old.text, edit->hunks[i].old, language);
 		add_declared(&renamings->declared, edit->new.text, edit->hunks[i].new, language);
 	}
 	for (uint32_t i = 0; i < edit->new.changed; i++)
 		vec_push(&renamings->added_prints, edit->new.prints[i]);
+	return true;
 }
 
 static struct renamings *renamings_new(struct kin_search *search)
@@ -108,10 +111,13 @@ static struct renamings *renamings_new(struct kin_search *search)
 	struct renamings *renamings = g_new0(struct renamings, 1);
 	const struct outline_memo *memo = &search->repo->outlines;
 	edit_vec *siblings = kin_siblings(search);
+	size_t left = search->is_thrifty ? MAX_FILES_READ_THRIFTILY : MAX_FILES_READ;
 
 	survey(renamings, search->edit, search->repo);
-	for (size_t i = 0; i < MIN(siblings->len, MAX_FILES_READ); i++)
-		survey(renamings, &siblings->at[i], search->repo);
+	for (int headers = 1; headers >= 0; headers--) /* Declarations are mostly there. */
+		vec_each (sibling, siblings)
+			if (left && g_str_has_suffix(sibling->new.path, ".h") == headers)
+				left -= survey(renamings, sibling, search->repo);
 	u32_vec_make_set(&renamings->undeclared);
 	u32_vec_make_set(&renamings->declared);
 	u32_vec_make_set(&renamings->added_prints);

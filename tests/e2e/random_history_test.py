@@ -30,9 +30,7 @@ class History:
 
     def git(self, *args, stdin=None):
         command = ["git", "-C", self.folder, *args]
-        done = subprocess.run(command, input=stdin, env=ENV, text=True, capture_output=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+        return subprocess.check_output(command, input=stdin, env=ENV, text=True)
 
     def lines(self, count):
         """Lines keep the order of their first number in every version."""
@@ -97,7 +95,7 @@ class History:
             ranges = [f"-L{i},+1" for i, line in enumerate(sorted(lines), 1) if line not in kept]
             if ranges:
                 text = self.git("blame", "--incremental", *ranges, self.ids[parent], "--", path)
-                commits.update(re.findall(r"^([0-9a-f]{40}) \d+ \d+ \d+$", text, re.M))
+                commits.update(re.findall(r"(?m)^([0-9a-f]{40}) \d+ \d+ \d+$", text))
         return commits
 
     def start(self, method, fixes, *options):

@@ -12,8 +12,8 @@
 
 enum {
 	MAX_SOUGHT = 10,
-	MAX_FOUND = 6,
-	MAX_PLACES = 48,
+	MAX_FOUND = 4,
+	MAX_PLACES = 32,
 	MAX_HOMES = 3,	   /* Fixed files whose surroundings are searched. */
 	MAX_NAMESAKES = 3, /* Files taken for one name: the nearest. */
 	MAX_NEIGHBOURS = 24,

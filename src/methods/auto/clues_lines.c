@@ -10,12 +10,12 @@
 
 enum {
 	NEAR_REACH = 4,
-	FUNCTION_REACH = 150, /* Lines to either side of a hunk. */
-	MAX_HUNKS = 100,      /* Of a file, that get more than their removed lines traced. */
-	MAX_CONTEXT = 2400,   /* Lines traced around all hunks; FUNCTION_REACH shrinks to fit. */
-	MAX_REMOVED = 200,    /* Lines traced of one hunk, evenly spread. */
-	MAX_MENTIONS = 12,    /* A key on more lines than this leads nowhere. */
-	MAX_TOKENS = 4000,    /* In a hunk that is diffed token by token. */
+	FUNCTION_REACH = 80, /* Lines to either side of a hunk. */
+	MAX_HUNKS = 100,     /* Of a file, that get more than their removed lines traced. */
+	MAX_CONTEXT = 1000,  /* Lines traced around all hunks; FUNCTION_REACH shrinks to fit. */
+	MAX_REMOVED = 200,   /* Lines traced of one hunk, evenly spread. */
+	MAX_MENTIONS = 12,   /* A key on more lines than this leads nowhere. */
+	MAX_TOKENS = 4000,   /* In a hunk that is diffed token by token. */
 	MAX_REPLACEMENTS = 40,
 };
 

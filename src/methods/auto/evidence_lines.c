@@ -22,6 +22,16 @@ static bool is_real(const struct step *step)
 	return !(step->kinship & (KIN_RESPACED | KIN_MOVED | KIN_REFACTORED));
 }
 
+/* The further a line is from the heart of the fix, the less is spent on its history. */
+static unsigned wanted_by(uint32_t chain, void *payload)
+{
+	const struct clue_line *line = &((struct dossier *)payload)->clues.lines.at[chain];
+
+	if (is_central(line))
+		return ~0U;
+	return line->weights[GROUP_DEFINITION] > 0 ? KIN_NONE : ~(unsigned)KIN_REFACTORED;
+}
+
 /* Lines between a hunk and a mark; 0 if the hunk wrote it. A deletion beside it is at 1. */
 static uint32_t distance_between(const struct hunk *hunk, uint32_t line)
 {
@@ -273,7 +283,8 @@ bugborn_status evidence_of_lines(struct dossier *dossier, bugborn_error *err)
 {
 	struct trace_policy policy = {
 		{ KIN_RESPACED | KIN_MOVED | KIN_REFACTORED | KIN_CHANGED | KIN_CARRIED, SAME_LINE,
-		  0.55 },
+		  0.55, .is_thrifty = true },
+		.wanted_by = wanted_by,
 		.observe = observe,
 		.payload = dossier,
 	};

@@ -183,7 +183,8 @@ static bugborn_status rank(const struct variant *variant, const struct options *
 			   struct inquiry *inquiry, bugborn_error *err)
 {
 	struct run run = { inquiry, variant, options };
-	struct trace_policy policy = { policy_similar_lines.rules, looks_through, .payload = &run };
+	struct trace_policy policy = { policy_similar_lines.rules, .looks_through = looks_through,
+				       .payload = &run };
 	start_vec starts = { 0 };
 	chain_vec chains = { 0 };
 	bugborn_status status;
