@@ -185,6 +185,11 @@ static void write_verdicts(const struct page *page, const char *heading,
 
 static void write_echoes(const struct page *page, const char *heading, bool of_fix, bool reverts)
 {
+	size_t column = strlen("patch-id");
+
+	vec_each (echo, &page->affected->echoes)
+		if (echo->is_doubtful)
+			column = MAX(column, strlen(echo->how) + strlen(", doubtful"));
 	vec_each (echo, &page->affected->echoes) {
 		char *how;
 
@@ -195,7 +200,7 @@ static void write_echoes(const struct page *page, const char *heading, bool of_f
 		how = echo->is_doubtful ? g_strdup_printf("%s, doubtful", echo->how)
 					: g_strdup(echo->how);
 		report_ink(page->out, page->color, echo->is_doubtful ? INK_YELLOW : INK_CYAN,
-			   "  %-8s  ", how);
+			   "  %-*s  ", (int)column, how);
 		write_commit(page, &echo->commit);
 		g_free(how);
 	}

@@ -243,26 +243,36 @@ static bool is_like(struct sighting *sighting, struct likeness likeness, const s
 	       likeness.undone <= bar->undone && likeness.skipped < PARTLY;
 }
 
-static double by_anything(struct survey *survey G_GNUC_UNUSED,
-			  const struct patch *patch G_GNUC_UNUSED, struct edit *edit G_GNUC_UNUSED)
+static bool touches_paths(const struct history *history, const struct patch *patch,
+			  commit_no number)
 {
-	return 1;
+	const struct history_commit *commit = history_commit(history, number);
+
+	for (uint32_t i = 0; i < commit->change_count; i++)
+		if (u32_set_has(&patch->paths,
+				history_change(history, commit->first_change + i)->path))
+			return true;
+	return false;
 }
 
 /* A commit that is not like the patch may still do its work in another way. */
 static enum how near_miss(struct survey *survey, const struct patch *patch, commit_no commit,
 			  struct likeness likeness)
 {
-	if (has_subject(survey, patch, commit) && screen(survey, patch, commit, by_anything, 0)) {
-		if (likeness.skipped == 0 && has_long_message(survey->history, patch, commit) &&
-		    !speaks_of_reverting(survey->history, commit))
-			return HOW_CONTENT;
-		return patch->is_fix ? HOW_NAMESAKE : HOW_NONE;
-	}
-	return patch->is_fix && likeness.skipped == 0 &&
-			       screen(survey, patch, commit, by_lines_lost, LARGELY)
-		       ? HOW_REWRITE
-		       : HOW_NONE;
+	const struct history *history = survey->history;
+	bool is_namesake =
+		has_subject(survey, patch, commit) && touches_paths(history, patch, commit);
+
+	if (is_namesake && likeness.skipped == 0 && has_long_message(history, patch, commit) &&
+	    !speaks_of_reverting(history, commit))
+		return HOW_CONTENT;
+	if (!patch->is_fix)
+		return HOW_NONE;
+	if (is_namesake)
+		return HOW_NAMESAKE;
+	if (likeness.skipped == 0 && screen(survey, patch, commit, by_lines_lost, LARGELY))
+		return HOW_REWRITE;
+	return HOW_NONE;
 }
 
 struct sighting sight_copy(struct survey *survey, const struct patch *patch, commit_no commit,
@@ -273,19 +283,19 @@ struct sighting sight_copy(struct survey *survey, const struct patch *patch, com
 	struct identity identity = identify(survey, patch, commit, false);
 	bool same_id = is_all(identity.same_ids, patch);
 	struct sighting sighting = { commit, same_id ? HOW_PATCH_ID : HOW_CONTENT };
+	double enough = patch->any_piece ? 0 : PARTLY;
 	struct likeness likeness;
 
 	if (is_all(identity.same_blobs, patch))
 		return sighting;
-	if (!same_id && (exactly || (!kinship && !screen(survey, patch, commit, by_words,
-							 patch->any_piece ? 0 : PARTLY))))
+	if (!same_id && (exactly || !(kinship || screen(survey, patch, commit, by_words, enough))))
 		return (struct sighting){ commit, HOW_NONE };
 	likeness = likeness_of(survey, patch, commit, false, kinship > 0);
-	if (is_like(&sighting, likeness, patch, &bars[kinship]))
-		return sighting;
-	return (struct sighting){ commit,
-				  exactly ? HOW_NONE : near_miss(survey, patch, commit, likeness),
-				  .is_doubtful = true };
+	if (!is_like(&sighting, likeness, patch, &bars[kinship])) {
+		sighting.how = exactly ? HOW_NONE : near_miss(survey, patch, commit, likeness);
+		sighting.is_doubtful = true;
+	}
+	return sighting;
 }
 
 static bool restores_lines(const struct patch *patch)
