@@ -55,6 +55,18 @@ static inline struct span span_cut(struct span *rest, char separator)
 	return head;
 }
 
+/* Is `word` among the space-separated `words`, in any letter case? */
+static inline bool span_is_among(struct span word, const char *words)
+{
+	for (struct span rest = span_of(words); rest.len;) {
+		struct span known = span_cut(&rest, ' ');
+
+		if (known.len == word.len && g_ascii_strncasecmp(known.at, word.at, word.len) == 0)
+			return true;
+	}
+	return false;
+}
+
 /* How many bytes the two share at their starts. */
 static inline size_t span_common_prefix(struct span a, struct span b)
 {

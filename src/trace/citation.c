@@ -50,18 +50,6 @@ static bool ends_word(const struct scan *scan, const char *at)
 	return at == scan->end || !is_word(*at);
 }
 
-/* Is `word` among the space-separated `words`, in any letter case? */
-static bool is_among(struct span word, const char *words)
-{
-	for (struct span rest = span_of(words); rest.len;) {
-		struct span known = span_cut(&rest, ' ');
-
-		if (known.len == word.len && g_ascii_strncasecmp(known.at, word.at, word.len) == 0)
-			return true;
-	}
-	return false;
-}
-
 static struct span word_before(const struct scan *scan, const char *at)
 {
 	const char *end;
@@ -216,10 +204,10 @@ static bool is_announced(const struct scan *scan, const char *at, struct span ha
 {
 	struct span before = word_before(scan, at);
 
-	if (is_among(before, "commit commits"))
+	if (span_is_among(before, "commit commits"))
 		return hash.len >= MIN_HASH - 1;
 	return hash.len >= MIN_HASH &&
-	       is_among(before, "fixes revert reverts in by since from after rev revision");
+	       span_is_among(before, "fixes revert reverts in by since from after rev revision");
 }
 
 static const char *read_hash(struct citation *out, const struct scan *scan, const char *at)
@@ -253,8 +241,8 @@ static const char *read_title(struct citation *out, const struct scan *scan, con
 		hash = rest.len ? hash_at(scan, rest.at) : hash;
 	if (is_evident(hash))
 		end = skip_any(scan, hash.at + hash.len, ")");
-	else if (is_among(word_before(scan, at),
-			  "revert reverts reverting reapply commit patch fixes titled"))
+	else if (span_is_among(word_before(scan, at),
+			       "revert reverts reverting reapply commit patch fixes titled"))
 		hash.len = 0;
 	else
 		return NULL;
@@ -273,7 +261,7 @@ static const char *ticket_number(int *min_digits, const struct scan *scan, const
 	if (*at == '#' || *at == 'r')
 		return at + 1;
 	if (end - at < 2 || end == scan->end || *end != '-' ||
-	    is_among(between(at, end), standards))
+	    span_is_among(between(at, end), standards))
 		return NULL;
 	*min_digits = end - at == 2 ? 2 : 1;
 	return end + 1;
@@ -299,7 +287,7 @@ static const char *read_ticket_url(struct citation *out, const struct scan *scan
 	struct span url;
 
 	if (end == at || !ends_word(scan, end) || at == scan->start || at[-1] != '/' ||
-	    !is_among(word_before(scan, at - 1), "pull issues merge_requests"))
+	    !span_is_among(word_before(scan, at - 1), "pull issues merge_requests"))
 		return NULL;
 	url = url_around(scan, between(at, end));
 	*out = (struct citation){ .whole = url, .ticket = between(at, end) };

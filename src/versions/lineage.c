@@ -105,17 +105,6 @@ void lineage_widen(u32_vec *paths, struct past *world)
 	u32_vec_make_set(paths);
 }
 
-static bool is_among(struct span word, const char *words)
-{
-	for (struct span rest = span_of(words); rest.len;) {
-		struct span known = span_cut(&rest, ' ');
-
-		if (known.len == word.len && g_ascii_strncasecmp(known.at, word.at, word.len) == 0)
-			return true;
-	}
-	return false;
-}
-
 static bool is_test_name(const char *name)
 {
 	return g_str_has_prefix(name, "test_") || strstr(name, "_test.") ||
@@ -128,13 +117,15 @@ bool path_is_ancillary(const char *path)
 	struct span rest = { path, name - path }, whole = span_of(name);
 
 	while (rest.len)
-		if (is_among(span_cut(&rest, '/'), "test tests t testsuite testdata __tests__ spec "
-						   "doc docs documentation changelog.d changelogs"))
+		if (span_is_among(span_cut(&rest, '/'),
+				  "test tests t testsuite testdata __tests__ spec "
+				  "doc docs documentation changelog.d changelogs"))
 			return true;
 	if (is_test_name(name))
 		return true;
 	return !language_of_path(path) && strcmp(name, "CMakeLists.txt") != 0 &&
-	       (is_among(span_cut(&whole, '.'),
-			 "news changes changelog release-notes history readme authors thanks") ||
-		(dot && is_among(span_of(dot + 1), "md rst txt adoc pod texi")));
+	       (span_is_among(
+			span_cut(&whole, '.'),
+			"news changes changelog release-notes history readme authors thanks") ||
+		(dot && span_is_among(span_of(dot + 1), "md rst txt adoc pod texi")));
 }
