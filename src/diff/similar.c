@@ -7,8 +7,8 @@ static size_t squeeze(uint8_t *out, struct span line)
 	size_t len = 0;
 
 	for (size_t i = 0; i < line.len && len < SIMILAR_MAX_BYTES; i++) {
-		out[len] = line.at[i];
-		len += !g_ascii_isspace(line.at[i]);
+		if (!g_ascii_isspace(line.at[i]))
+			out[len++] = line.at[i];
 	}
 	return len;
 }

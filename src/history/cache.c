@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <pthread.h>
 #include <sqlite3.h>
+#include <utime.h>
 
 #include "base/hash.h"
 #include "base/vec.h"
