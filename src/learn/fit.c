@@ -15,6 +15,9 @@ enum {
 
 static const float MEAN_DECAY = 0.9f, SQUARE_DECAY = 0.99f, WEIGHT_DECAY = 0.05f, MAX_NORM = 1;
 
+/* Keeps the moments of unused weights from becoming subnormal, which is slow. */
+static const float TINY = 1e-25f;
+
 /* The arrays that a checkpoint holds, each as long as the weights. */
 enum {
 	CURRENT,
@@ -97,34 +100,36 @@ static void run_example(void *context, size_t slot)
 		tape_backward(tape, loss);
 }
 
+/* The factor that makes a batch's summed gradient a mean, no longer than MAX_NORM. */
+static float clipping(const float *gradient, size_t len)
+{
+	float norm = sqrtf(row_dot(gradient, gradient, len)) / BATCH;
+
+	return MAX_NORM / MAX(norm, MAX_NORM) / BATCH;
+}
+
 /* Apply the summed gradient of a batch, and clear it. */
 static void run_update(struct run *run)
 {
 	const struct fit *fit = run->fit;
-	size_t batches = (fit->examples + BATCH - 1) / BATCH, len = fit->end - fit->first;
-	float step =
-		run->epoch * batches + run->batch_start / BATCH + 1; /* NOLINT: whole batches */
-	float rate = fit->rate * MIN(step / WARM_UP_STEPS, 1) *
-		     (1 - (step - 1) / (fit->epochs * batches));
-	float *gradient = run->gradient, *means = run_array(run, MEANS),
-	      *squares = run_array(run, SQUARES);
-	float norm = sqrtf(row_dot(gradient + fit->first, gradient + fit->first, len)) / BATCH;
-	float scale = MAX_NORM / MAX(norm, MAX_NORM) / BATCH;
-	float mean_scale = 1 / (1 - powf(MEAN_DECAY, step)),
-	      square_scale = 1 / (1 - powf(SQUARE_DECAY, step));
+	size_t batches = (fit->examples + BATCH - 1) / BATCH;
+	size_t step = run->epoch * batches + run->batch_start / BATCH + 1;
+	float warmth = MIN((float)step / WARM_UP_STEPS, 1);
+	float rate = fit->rate * warmth * (1 - (float)(step - 1) / (fit->epochs * batches));
+	float scale = clipping(run->gradient + fit->first, fit->end - fit->first);
+	float mean_scale = 1 / (1 - powf(MEAN_DECAY, step));
+	float square_scale = 1 / (1 - powf(SQUARE_DECAY, step));
+	float *means = run_array(run, MEANS), *squares = run_array(run, SQUARES);
 
 	for (size_t i = fit->first; i < fit->end; i++) {
-		float slope = gradient[i] * scale;
+		float slope = run->gradient[i] * scale, pull;
 
-		/* The tiny terms keep the moments of unused weights from going subnormal, and slow.
-		 */
-		means[i] += (1 - MEAN_DECAY) * (slope - means[i]) + 1e-25f;
-		squares[i] += (1 - SQUARE_DECAY) * (slope * slope - squares[i]) + 1e-25f;
-		fit->weights[i] -=
-			rate * (means[i] * mean_scale / (sqrtf(squares[i] * square_scale) + 1e-6f) +
-				WEIGHT_DECAY * fit->weights[i]);
+		means[i] += (1 - MEAN_DECAY) * (slope - means[i]) + TINY;
+		squares[i] += (1 - SQUARE_DECAY) * (slope * slope - squares[i]) + TINY;
+		pull = means[i] * mean_scale / (sqrtf(squares[i] * square_scale) + 1e-6f);
+		fit->weights[i] -= rate * (pull + WEIGHT_DECAY * fit->weights[i]);
+		run->gradient[i] = 0;
 	}
-	memset(gradient + fit->first, 0, len * sizeof(float));
 }
 
 static void run_shuffle(struct run *run)

@@ -7,8 +7,7 @@
 
 #include "learn/tape.h"
 
-/* RankNet: the mean logistic loss over pairs of a true and a false row; a sample if they are many.
- */
+/* RankNet: the mean logistic loss over pairs of a true and a false row, or over a sample. */
 struct tensor *loss_ranknet(struct tape *tape, struct tensor *scores, const bool *is_true,
 			    uint32_t max_pairs);
 

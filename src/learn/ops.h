@@ -1,5 +1,4 @@
-/* Operations on a tape. A row is an item, such as a node. Lists must last until the tape's reset.
- */
+/* Operations on a tape. A row is an item, such as a node. Lists must last until the reset. */
 #ifndef BUGBORN_LEARN_OPS_H
 #define BUGBORN_LEARN_OPS_H
 

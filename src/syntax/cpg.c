@@ -88,8 +88,7 @@ static struct tree *file_tree(struct cpg_file *file, uint32_t line)
 	return vec_last(&file->parsed)->tree;
 }
 
-/* The outermost function that holds `offset`, or a null node. `*is_lost` tells of an error there.
- */
+/* The outermost function at `offset`, or a null node. `*is_lost` tells of an error there. */
 static TSNode function_at(bool *is_lost, struct tree *tree, uint32_t offset)
 {
 	TSNode node = ts_tree_root_node(tree->parsed);
@@ -131,8 +130,7 @@ static const struct cpg *file_function(struct cpg_file *file, struct tree *tree,
 	return cpg;
 }
 
-/* Where to look for a line's function: at its end, as a lambda follows the name that it is given.
- */
+/* Look for a line's function at its end, as a lambda follows the name that it is given. */
 static uint32_t probe_offset(const struct cpg_file *file, const struct tree *tree, uint32_t line)
 {
 	struct span code = span_trim(text_line(file->text, line));

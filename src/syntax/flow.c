@@ -520,8 +520,7 @@ static void walk_function(struct walk *walk, TSNode node)
 	walk->scope.len = scope;
 }
 
-/* An inner function sees the variables as they are where it is written, and runs at another time.
- */
+/* An inner function sees the variables as they are here, but runs at another time. */
 void walk_aside(struct walk *walk, TSNode node)
 {
 	u32_vec before = { 0 };

@@ -83,8 +83,7 @@ static uint32_t region_height(const struct region *region)
 	return region->lines.end - region->lines.first;
 }
 
-/* Inner regions come later and paint over outer ones. Of two statements on a line, the longer wins.
- */
+/* Inner regions paint over outer ones. Of two statements on a line, the longer wins. */
 static void part_paint(struct part *part, uint32_t index)
 {
 	const struct region *regions = part->regions->at, *region = &regions[index];

@@ -71,8 +71,7 @@ static void repair_conditionals(struct repair *repair)
 	vec_release(&open);
 }
 
-/* Braces and parentheses are matched apart, so that a stray one of either misleads only its kind.
- */
+/* Braces and parentheses are matched apart, so that a stray one misleads only its kind. */
 static void match_brackets(struct repair *repair)
 {
 	u32_vec open[2] = { { 0 }, { 0 } };

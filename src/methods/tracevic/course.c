@@ -107,8 +107,7 @@ struct lesson {
 	struct network *network;
 	const struct course *course;
 	struct sitting training, validation;
-	u32_vec shown; /* Indexes of the training examples that have something to teach this stage.
-			*/
+	u32_vec shown; /* The training examples that have something to teach this stage. */
 };
 
 static bool line_is_true(const struct graph *graph, const struct graph_line *line)

@@ -1,5 +1,4 @@
-/* A fix's temporal graph in Graphviz's language: a box for each line, and in it one for each
- * revision. */
+/* A fix's graph in Graphviz's language: a box for each line, and in it one for each revision. */
 #ifndef BUGBORN_METHODS_TRACEVIC_DRAW_H
 #define BUGBORN_METHODS_TRACEVIC_DRAW_H
 

@@ -72,10 +72,8 @@ enum commit_feature {
 	COMMIT_IS_SUBSTANTIAL, /* More than whitespace and comments. */
 	COMMIT_ADDED_LINES,
 	COMMIT_REMOVED_LINES,
-	COMMIT_ADDED_FIX_NAMES, /* Names that the fix changes, and that it added more than removed.
-				 */
-	COMMIT_REMOVED_FIX_NAMES, /* Names that the fix adds, and that it removed more than added.
-				   */
+	COMMIT_ADDED_FIX_NAMES,	  /* It brought in names that the fix changes. */
+	COMMIT_REMOVED_FIX_NAMES, /* It took out names that the fix adds. */
 	COMMIT_ADDED_TOLD_NAMES,
 
 	COMMIT_FILES,

@@ -251,8 +251,8 @@ static void measure_order(struct graph *graph)
 {
 	size_t count = graph->commits.len, in_removed = 0, seen = 0;
 
-	vec_each (commit, &graph->commits)
-		in_removed += commit->features[COMMIT_HAS_REMOVED_LINE] > 0;
+	for (size_t i = 0; i < count; i++)
+		in_removed += graph->commits.at[i].features[COMMIT_HAS_REMOVED_LINE] > 0;
 	for (size_t i = 0; i < count; i++) {
 		float *features = graph->commits.at[i].features;
 

@@ -53,8 +53,7 @@ bugborn_status network_from_archive(struct network *out, const struct archive *a
 				    const char *name, bugborn_error *err);
 bugborn_status network_write(const struct network *network, const char *path, bugborn_error *err);
 
-/* Stage one: a score for each line of a graph that has some. `*encoded` gets a row for each node.
- */
+/* Stage one: a score for each line, of which there must be some. `*encoded` gets the nodes. */
 struct tensor *network_score_lines(struct tensor **encoded, struct tape *tape,
 				   const struct network *network, const struct graph *graph);
 

@@ -19,8 +19,7 @@ enum {
 	STUDY_MAX_DEPTH = 12, /* Of a longer chain, the newest commits and the oldest are kept. */
 };
 
-/* A change in some chain, or with `change` NONE a file of the fix. It is parsed when first needed.
- */
+/* A change in some chain, or with `change` NONE a file of the fix. It is parsed on demand. */
 struct revision {
 	change_no change;
 	const struct fix_file *file;

@@ -255,8 +255,7 @@ static void layer_map(struct layer *layer, const struct text *text, uint32_t lin
 			   layer_add_line(layer, text, line, true), EDGE_LINEMAP, EDGE_LINEMAP);
 }
 
-/* A removed line is mapped to its replacement. An anchor leads to the new lines, or follows them.
- */
+/* A removed line is mapped to its replacement. An anchor leads to the new lines or follows. */
 static void layer_add_fix_lines(struct layer *layer, const struct start *start)
 {
 	const struct edit *edit = &start->file->edit;
