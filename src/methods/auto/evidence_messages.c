@@ -42,6 +42,7 @@ struct sought {
 struct word_search {
 	VEC(struct sought) sought; /* Sorted by word. */
 	float totals[ORIGINS];
+	uint32_t passed[MESSAGE_MAX_WORDS + 1]; /* Room for count_message(). */
 };
 
 struct scored {
@@ -144,7 +145,7 @@ static void count_message(struct word_search *search, const uint16_t *sieve,
 {
 	const struct history_commit *commit = history_commit(history, number);
 	const uint32_t *words = history_words(history, commit);
-	uint32_t passed[MESSAGE_MAX_WORDS + 1], count = 0;
+	uint32_t count = 0, *passed = search->passed;
 
 	for (uint32_t i = 0; i < commit->word_count && count < MESSAGE_MAX_WORDS; i++) {
 		passed[count] = words[i] & ~WORD_IN_SUBJECT;

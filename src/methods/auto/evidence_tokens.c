@@ -121,6 +121,8 @@ static struct text *read_step(struct line_tokens *out, const struct walk *walk,
 	if (repo_text(&text, repo, &history_change(repo->history, step->change)->blob, NULL) ==
 	    BUGBORN_OK)
 		read_line(out, text, step->line, walk->language);
+	else
+		out->count = 0;
 	return text;
 }
 

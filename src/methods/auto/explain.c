@@ -210,8 +210,11 @@ static void weigh_reasons(float *effects, const struct dossier *dossier, size_t 
 	trees_attribute(by_column, trees, dossier->rows + index * feature_count());
 	for (unsigned column = 0; column < feature_count(); column++)
 		effects[feature_table[feature_base(column)].reason] += by_column[column];
-	if (suspect->witnesses[REASON_RESTORED].strength == 0) /* `reversal` is of either kind. */
+	/* Undoing a change of a line also restores the line, and `reversal` is of either kind. */
+	if (suspect->witnesses[REASON_UNDONE].strength > 0) {
 		effects[REASON_UNDONE] += effects[REASON_RESTORED];
+		effects[REASON_RESTORED] = -INFINITY;
+	}
 	pool(effects, suspect, REASON_UNDONE, REASON_REMOVED);
 	pool(effects, suspect, REASON_WORD_FIRST, REASON_WORD_BROUGHT);
 	for (int reason = 0; reason < REASONS; reason++)
