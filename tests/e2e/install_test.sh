@@ -1,0 +1,45 @@
+#!/bin/sh
+# Installed outside the checkout, the program and the README's C example find a bug's commit.
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=$(dirname "$(command -v bugborn)")
+
+# A sanitized library links only into sanitized programs.
+! grep -q '^BUGBORN_SANITIZE:STRING=.' "$build/CMakeCache.txt" || exit 77
+
+# expect_installed PREFIX
+expect_installed() {
+	commit good sum.c 'for (i = 0; i < n; i++)'
+	commit bug sum.c 'for (i = 0; i <= n; i++)'
+	commit fix sum.c 'for (i = 0; i < n; i++)'
+	run env PATH="$1/bin:/usr/bin:/bin" git bugborn find --format hash
+	expect_stdout "$(git rev-parse bug)"
+
+	PKG_CONFIG_PATH=$(dirname "$(find "$1" -name bugborn.pc)")
+	export PKG_CONFIG_PATH
+	awk '/^```/ { inside = $0 == "```c"; next } inside' "$root/README.md" >../example.c
+	# shellcheck disable=SC2046 # Flags are split.
+	cc -std=c11 -Wall -Wextra -Werror ../example.c $(pkg-config --cflags --libs bugborn) -o ../example
+	library=$(pkg-config --variable=libdir bugborn)
+	run env LD_LIBRARY_PATH="$library" ../example
+	expect_status 0
+	expect_in_stdout "$(git rev-parse bug)"
+
+	run nm -D --defined-only --format=just-symbols "$library/libbugborn.so"
+	[ "$(sort "$out")" = "$(grep -v '^ *[/*]' "$1/include/bugborn.h" | grep -o 'bugborn_[a-z_]*(' | tr -d '(' | sort)" ] ||
+		die 'the library does not export exactly what the header declares'
+}
+
+begin 'cmake --install'
+cmake --install "$build" --prefix "$HOME/prefix" >/dev/null
+expect_installed "$HOME/prefix"
+
+command -v dpkg-shlibdeps >/dev/null || exit 0
+begin 'the .deb'
+cpack --config "$build/CPackConfig.cmake" -B "$HOME/packed" >/dev/null
+run dpkg-deb --field "$HOME"/packed/*.deb Depends
+expect_in_stdout libglib2.0
+expect_in_stdout git
+dpkg-deb --extract "$HOME"/packed/*.deb "$HOME/root"
+expect_installed "$HOME/root/usr"
