@@ -92,7 +92,7 @@ static void random_letters(char *out, u32_vec *items, GRand *random)
 	items->len = 0;
 	for (int i = 0; i < len; i++) {
 		out[i] = (char)g_rand_int_range(random, 'a', 'f');
-		vec_push(items, out[i]);
+		vec_push(items, (uint8_t)out[i]);
 	}
 	out[len] = '\0';
 }
@@ -101,7 +101,7 @@ TEST(similarity_and_the_shortest_edit_agree_with_the_textbook)
 {
 	GRand *random = g_rand_new_with_seed(2);
 	u32_vec old = { 0 }, new = { 0 };
-	char a[300], b[300];
+	char a[300] = "", b[300] = "";
 
 	for (int round = 0; round < 300; round++) {
 		hunk_vec hunks = { 0 };

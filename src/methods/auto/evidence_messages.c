@@ -151,7 +151,7 @@ static void count_message(struct word_search *search, const uint16_t *sieve,
 		passed[count] = words[i] & ~WORD_IN_SUBJECT;
 		count += sieve[words[i] >> (32 - SIEVE_BITS)] != 0;
 	}
-	for (uint32_t i = 0; i < count; i++) {
+	for (uint32_t i = 0; i < count && search->sought.at; i++) {
 		struct sought *sought =
 			&search->sought.at[sieve[passed[i] >> (32 - SIEVE_BITS)] - 1];
 
