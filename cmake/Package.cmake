@@ -11,7 +11,7 @@ install(TARGETS shared)
 install(FILES include/bugborn.h TYPE INCLUDE)
 install(FILES "${PROJECT_BINARY_DIR}/bugborn.pc" DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs cli/hooks TYPE DOC USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs TYPE DOC)
 
 # The grammars are compiled in, and their licences ask to go with them.
 file(GLOB licences "${modules}/tree-sitter*/LICENSE")

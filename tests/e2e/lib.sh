@@ -21,7 +21,7 @@ begin() {
 	mkdir -p "$HOME/repo"
 	cd "$HOME/repo"
 	git init -q -b main "$@"
-	tick
+	tick 1
 }
 
 # tick [DAYS]: move the clock.
@@ -40,7 +40,7 @@ write() {
 
 # save TAG [MESSAGE]: commit the work tree and tag it.
 save() {
-	tick
+	tick 1
 	git add -A
 	git commit -q --allow-empty -m "${2:-$1}"
 	git tag "$1"
