@@ -61,9 +61,11 @@ class Cluster(History):
         wrapper = cls.base / "bugborn"
         wrapper.write_text(WRAPPER.format(program=shutil.which("bugborn"), stage=cls.stage))
         wrapper.chmod(0o755)
+        cls.scheduler_file = cls.base / "scheduler.json"
         scheduler = distributed.LocalCluster(
             n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=100,
-            scheduler_kwargs={"dashboard": False}, local_directory=str(cls.base),
+            scheduler_kwargs={"dashboard": False, "scheduler_file": str(cls.scheduler_file)},
+            local_directory=str(cls.base),
         )  # fmt: skip
         cls.address = stack.enter_context(scheduler).scheduler_address
         cls.client = stack.enter_context(distributed.Client(cls.address))
@@ -258,8 +260,7 @@ class Cluster(History):
         self.assertEqual((self.output.read_text(), self.shares()), ("precious\n", []))
 
     def test_a_scheduler_file(self) -> None:
-        self.client.write_scheduler_file(file := str(self.home / "scheduler.json"))
-        cluster.batch(self.cases, file, repos=self.repos, output=self.output)
+        cluster.batch(self.cases, self.scheduler_file, repos=self.repos, output=self.output)
         self.assertEqual(self.output.read_bytes(), self.local())
 
 
