@@ -124,8 +124,9 @@ static void write_count(const struct page *page, const verdict_vec *verdicts, co
 			const char *ending)
 {
 	size_t count = count_affected(verdicts);
+	const char *verb = count == 1 || verdicts->len == 1 ? "is" : "are";
 	char *heading = g_strdup_printf("%zu of %zu %s%s %s affected", count, verdicts->len, noun,
-					plural(verdicts->len, ending), count == 1 ? "is" : "are");
+					plural(verdicts->len, ending), verb);
 
 	write_heading(page, heading);
 	g_free(heading);

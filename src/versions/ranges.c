@@ -17,16 +17,21 @@ static bool descends_from(const struct history *history, commit_no commit, commi
 	return descends;
 }
 
-/* Whether the tag after this one is the next release for those who use it. */
+/*
+ * Whether the tag after this one is the next release for those who use it. A line of one tag has no
+ * stable branch, even if that release was made on a commit that was never merged.
+ */
 static bool has_successor(const verdict_vec *tags, size_t index, const struct history *history,
 			  const u32_vec *commits)
 {
 	const char *name = tags->at[index].public.name;
+	const char *previous = index ? tags->at[index - 1].public.name : "";
 	const char *next = index + 1 < tags->len ? tags->at[index + 1].public.name : "";
 
-	return version_same_line(name, next) ||
-	       (version_same_family(name, next) &&
-		descends_from(history, commits->at[index + 1], commits->at[index]));
+	if (!version_same_family(name, next))
+		return false;
+	return version_same_line(name, next) || !version_same_line(previous, name) ||
+	       descends_from(history, commits->at[index + 1], commits->at[index]);
 }
 
 void add_ranges(bugborn_affected *affected, const struct history *history, const u32_vec *commits)

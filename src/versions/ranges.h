@@ -1,8 +1,9 @@
 /*
  * Affected tags, grouped as an advisory lists them.
  *
- * A range stays within one release line, or passes into the next if that grew out of its last tag.
- * So a project with stable branches gets a range for each, and one without gets a single range.
+ * A range stays within one release line, or passes into the next if that grew out of its last tag
+ * or the line has no other. So a project with stable branches gets a range for each, and one
+ * without gets a single range.
  */
 #ifndef BUGBORN_VERSIONS_RANGES_H
 #define BUGBORN_VERSIONS_RANGES_H

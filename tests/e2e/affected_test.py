@@ -327,6 +327,20 @@ copies of the fix
             ],
         )
 
+    def test_a_release_that_was_never_merged_is_no_stable_branch(self) -> None:
+        self.switch("stable")
+        self.release("v2.1")
+        self.switch("main")
+        self.release("v2.2")
+        fix = self.change(SUBJECT, FIX)
+        self.release("v2.3")
+        self.assertEqual(
+            self.expect(fix, "v2.0 v2.1 v2.2")["ranges"],
+            [{"first": "v2.0", "last": "v2.2", "fixed": "v2.3"}],
+        )
+        text = self.bugborn("affected", "--tags=v2.3", "--introduced", self.bug, fix).stdout
+        self.assertIn("\n0 of 1 tag is affected\n", text)
+
     def test_names_are_escaped(self) -> None:
         self.git("tag", "v2.1\u202e\u009b")
         self.change("\x1b[31mred", FIX)
