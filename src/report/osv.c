@@ -170,7 +170,7 @@ static bugborn_status narrow_range(struct narrowing *narrowing, json_t *events, 
 					   narrowing->payload, err);
 	}
 	narrowing->tally->assessed += affected != NULL;
-	if (affected && replace_zero(events, zero, affected)) {
+	if (affected && !affected->fix_is_release && replace_zero(events, zero, affected)) {
 		narrowing->tally->narrowed++;
 		if (is_only_life)
 			count_cleared(narrowing->cleared, affected);

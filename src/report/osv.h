@@ -19,7 +19,7 @@ typedef bugborn_status osv_assess(bugborn_affected **out, const char *const *fix
 struct osv_tally {
 	size_t open;	 /* Those that have `introduced: 0` and a `fixed` event. */
 	size_t assessed; /* Of those, the ones of this repository. */
-	size_t narrowed; /* Of those, the ones for which an introducing commit was named. */
+	size_t narrowed; /* Of those, the ones that were changed. */
 };
 
 /*

@@ -7,6 +7,7 @@
 #include "versions/lineage.h"
 #include "versions/ranges.h"
 #include "versions/verdict.h"
+#include "versions/version.h"
 
 /* A runner-up that is less likely than this is not worth a scenario. */
 static const double MIN_PROBABILITY = 0.05;
@@ -238,6 +239,62 @@ static void warn_of_strangers(const struct assessment *assessment)
 	}
 }
 
+static bool adds_text(const struct edit *edit, const char *wanted)
+{
+	for (uint32_t i = 0; i < edit->hunk_count; i++) {
+		struct span added = text_lines(edit->new.text, edit->hunks[i].new);
+
+		if (added.len && memmem(added.at, added.len, wanted, strlen(wanted)))
+			return true;
+	}
+	return false;
+}
+
+/* Whether a part of the fix that has this tag names the tag's version, or changes no code. */
+static bool marks_release(const struct inquiry *fix, uint32_t part, const char *tag)
+{
+	char *version = version_spelled(tag), *subject;
+	bool names_version, changes_code = false;
+
+	if (!version)
+		return false;
+	subject = message_subject(fix->parts.at[part].message);
+	names_version = strstr(subject, version) != NULL;
+	vec_each (file, &fix->files) {
+		if (file->part != part || path_is_ancillary(file->edit.new.path))
+			continue;
+		changes_code = true;
+		names_version |= adds_text(&file->edit, version);
+	}
+	g_free(subject);
+	g_free(version);
+	return names_version || !changes_code;
+}
+
+/* Databases often give the release that has a fix, in place of the fix. */
+static void warn_of_releases(const struct assessment *assessment)
+{
+	const struct inquiry *fix = assessment->fix;
+
+	for (uint32_t part = 0; part < fix->parts.len; part++) {
+		const struct oid *id = &fix->parts.at[part].id;
+		commit_no commit = history_find_commit(fix->history, id);
+
+		vec_each (ref, &assessment->survey.refs) {
+			if (!ref->is_tag || ref->commit != commit ||
+			    !marks_release(fix, part, ref->name))
+				continue;
+			assessment->affected->fix_is_release = true;
+			answer_warn(assessment->affected->answer, "release-commit",
+				    "give the commit that mends the bug as the fix, or name the "
+				    "bug's commit with --introduced",
+				    "%.12s seems to mark the release '%s' rather than mend a bug",
+				    oid_hex(id).digits, ref->name);
+			break;
+		}
+	}
+}
+
 static void warn_of_gaps(const struct survey *survey)
 {
 	static const struct {
@@ -271,6 +328,8 @@ static void add_warnings(const struct assessment *assessment)
 	bugborn_answer *answer = assessment->affected->answer;
 
 	warn_of_strangers(assessment);
+	if (!names_introducing(assessment->opts))
+		warn_of_releases(assessment);
 	warn_of_gaps(&assessment->survey);
 	if (!assessment->affected->tags.len && !is_wanted(assessment, ""))
 		answer_warn(answer, "no-tags", "'git tag' lists them",

@@ -50,6 +50,8 @@ struct bugborn_affected {
 	VEC(struct turn) turns;	 /* The oldest first. */
 	VEC(struct scenario) scenarios;
 	VEC(const char *) files; /* Those of the fix that are neither tests nor documents. */
+	bool fix_is_release; /* It seems only to mark one, so the commit that was chosen is wrong.
+			      */
 };
 
 /*

@@ -183,3 +183,15 @@ bool version_same_line(const char *a, const char *b)
 			return false;
 	return version_same_family(a, b);
 }
+
+char *version_spelled(const char *name)
+{
+	struct version_name version = parse(name);
+	const char *start = find_start(name);
+	struct span last;
+
+	if (version.numbers < 2)
+		return NULL;
+	last = version.fields[version.numbers - 1].text;
+	return g_strdelimit(g_strndup(start, last.at + last.len - start), "_", '.');
+}

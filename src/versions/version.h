@@ -21,4 +21,7 @@ bool version_same_family(const char *a, const char *b);
 /* Whether they share a release line, such as 2.4 for 2.4.1, and 1.0.2 for 1.0.2k or 1.0.2.11. */
 bool version_same_line(const char *a, const char *b);
 
+/* Its numbers as people write them, as a new string: "7.81.0". NULL if it has fewer than two. */
+char *version_spelled(const char *name);
+
 #endif

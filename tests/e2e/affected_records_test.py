@@ -114,6 +114,27 @@ class Narrowing(Records):
         record = self.open_record()
         self.assertEqual(self.record("--osv", self.save(record), status=1), record)
 
+    def test_a_release_given_as_the_fix_narrows_nothing(self) -> None:
+        self.commit("start a version", {"version.h": '#define VERSION "3.0"\n'})
+        for tag, subject, files in (
+            ("v3.1", "bump", {"version.h": '#define VERSION "3.1"\n'}),
+            ("packets-3_2", "packets 3.2", {"version.h": "#define MINOR 2\n"}),
+            ("v3.3", "sync the news", {"NEWS": "all is well"}),
+        ):
+            self.fix = self.commit(subject, dict(files))
+            self.git("tag", tag)
+            record = self.open_record()
+            done = self.bugborn("affected", "--method=r", "--osv", self.save(record))
+            self.assertEqual((done.returncode, json.loads(done.stdout)), (1, record))
+            self.assertIn(f"mark the release '{tag}'", done.stderr)
+        entry = self.record("--osv", self.save(record), "--introduced", self.bug)["affected"][0]
+        self.assertEqual(entry["ranges"][0]["events"][0], {"introduced": self.bug})
+
+    def test_a_fix_may_be_tagged(self) -> None:
+        self.git("tag", "v2.9", self.fix)
+        entry = self.record("--osv", self.save(self.open_record()))["affected"][0]
+        self.assertEqual(entry["ranges"][0]["events"][0], {"introduced": self.bug})
+
     def test_records_that_cannot_be_narrowed(self) -> None:
         def with_events(*events: Any) -> Any:
             return {"affected": [{"ranges": [{"type": "GIT", "events": list(events)}]}]}

@@ -52,6 +52,24 @@ TEST(families_and_lines)
 	assert_false(version_same_line("v2.6.32.71", "v2.6.33"));
 }
 
+TEST(versions_are_spelled_with_dots)
+{
+	static const char *const pairs[][2] = {
+		{ "v2.31.0", "2.31.0" },	{ "curl-7_81_0", "7.81.0" },
+		{ "log4j-2.1-rc1", "2.1" },	{ "7.0.8-10", "7.0.8-10" },
+		{ "2023.09.30", "2023.09.30" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+		char *spelled = version_spelled(pairs[i][0]);
+
+		assert_string_equal(spelled, pairs[i][1]);
+		g_free(spelled);
+	}
+	assert_null(version_spelled("v3"));
+	assert_null(version_spelled("latest"));
+}
+
 /* `kinds` has a letter for each note: copies, reverts, or id. All must name HASH. */
 static void assert_notes(const char *message, const char *kinds)
 {
@@ -149,6 +167,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(versions_are_ordered),
 		cmocka_unit_test(families_and_lines),
+		cmocka_unit_test(versions_are_spelled_with_dots),
 		cmocka_unit_test(notes_are_read),
 		cmocka_unit_test(mentions_are_no_notes),
 		cmocka_unit_test(remotes_lose_their_credentials),
