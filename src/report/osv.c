@@ -76,13 +76,20 @@ static const char *string_at(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
+/* The format wants the string "0", but YAML without quotes turns into the number. */
+static bool is_zero(const json_t *version)
+{
+	return json_is_integer(version) ? json_integer_value(version) == 0
+					: g_strcmp0(json_string_value(version), "0") == 0;
+}
+
 /* The index of `introduced: 0`, or else the number of events. */
 static size_t find_zero(const json_t *events)
 {
 	size_t at = 0;
 
 	while (at < json_array_size(events) &&
-	       g_strcmp0(string_at(json_array_get(events, at), "introduced"), "0") != 0)
+	       !is_zero(json_object_get(json_array_get(events, at), "introduced")))
 		at++;
 	return at;
 }
@@ -92,7 +99,7 @@ static size_t count_introductions(const json_t *events)
 	size_t count = 0;
 
 	for (size_t i = 0; i < json_array_size(events); i++)
-		count += string_at(json_array_get(events, i), "introduced") != NULL;
+		count += json_object_get(json_array_get(events, i), "introduced") != NULL;
 	return count;
 }
 

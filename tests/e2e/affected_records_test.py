@@ -90,6 +90,12 @@ class Narrowing(Records):
         with open(path) as file:
             self.assertEqual(json.load(file), record)
 
+    def test_zero_may_be_a_number(self) -> None:
+        record = self.open_record()
+        expected = self.record("--osv", self.save(record))
+        record["affected"][0]["ranges"][0]["events"][0] = {"introduced": 0}
+        self.assertEqual(self.record("--osv", self.save(record)), expected)
+
     def test_ranges_of_other_repositories_are_left_alone(self) -> None:
         record = self.open_record()
         other = {"type": "GIT", "repo": "x", "events": [{"introduced": "0"}, {"fixed": "a" * 40}]}
