@@ -133,7 +133,7 @@ static void hint_at(enum fault_kind kind, const struct server *server, bugborn_e
 		error_hint(err, server->key ? "check the key in %s" : "put a key in %s",
 			   server->key_variable);
 	else if (kind == FAULT_CONTEXT)
-		error_hint(err, "set --llm-context below %.0f, or give the server a larger context",
+		error_hint(err, "set --llm-context below %.0f, or raise the server's limit",
 			   server->context);
 	else if (kind == FAULT_NOT_FOUND)
 		error_hint(err, "check --llm-url, --llm-api and --llm-model");

@@ -187,8 +187,13 @@ struct fault wire_fault(const struct server *server, long status, const char *te
 	if (status == 401 || status == 403 ||
 	    (no_status && mentions(text, "authentication_error|invalid_api_key")))
 		return (struct fault){ FAULT_KEY };
-	if (status == 402 || mentions(text, "insufficient_quota|billing_error|credit balance"))
+	if (status == 402 ||
+	    mentions(text, "insufficient_quota|billing_error|credit balance|"
+			   "credit_balance|spend_limit|usage_limit|API usage limits"))
 		return (struct fault){ FAULT_QUOTA };
+	/* OpenAI's 429 for a prompt above the limit for a whole minute: no wait helps. */
+	if (mentions(text, "request too large"))
+		return (struct fault){ FAULT_CONTEXT };
 	if (status == 408 || status == 409 || status == 429 ||
 	    (no_status && mentions(text, "rate_limit|overloaded|server_error|api_error")))
 		return (struct fault){ FAULT_PASSING };
@@ -197,7 +202,7 @@ struct fault wire_fault(const struct server *server, long status, const char *te
 		return (struct fault){ FAULT_CONTEXT };
 	if (status == 404)
 		return (struct fault){ FAULT_NOT_FOUND };
-	if (status >= 500)
+	if (status >= 500 && quirk != QUIRK_NO_SYSTEM_ROLE) /* A chat template refuses with 500. */
 		return (struct fault){ FAULT_PASSING };
 	return (struct fault){ quirk ? FAULT_QUIRK : FAULT_OTHER, quirk };
 }

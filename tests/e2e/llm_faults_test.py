@@ -46,12 +46,24 @@ class Faults(Case):
 
     def test_lasting_faults_are_not_tried_again(self) -> None:
         too_long = {"type": "exceed_context_size_error", "message": "exceeds the context size"}
+        too_large = "Request too large for m on tokens per min (TPM): Limit 30000, Requested 30601."
+        own_limit = "You have reached your specified workspace API usage limits."
+        cap = {
+            "type": "rate_limit_error",
+            "details": {"error_code": "enforced_spend_limit_reached"},
+        }
         for fault, words in [
             (openai_error(401, f"Incorrect API key provided: {KEY}"), "key in OPENAI_API_KEY"),
             (anthropic_error(403, "permission_error", "No."), "check the key"),
             (openai_error(404, "No such model", "model_not_found"), "--llm-model"),
             (openai_error(429, "Pay up", "insufficient_quota"), "has quota"),
+            (openai_error(429, "No", "credit_balance_exhausted"), "has quota"),
+            (openai_error(429, "No", "project_spend_limit_exceeded"), "has quota"),
+            (openai_error(429, "No", "organization_usage_limit_exceeded"), "has quota"),
+            (anthropic_error(400, "invalid_request_error", own_limit), "has quota"),
+            (Raw(429, {"type": "error", "error": cap}), "has quota"),
             (Raw(429, "", {"Retry-After": "86400"}), "has quota"),
+            (openai_error(429, too_large, "rate_limit_exceeded"), "--llm-context"),
             (openai_error(400, "Too long", "context_length_exceeded"), "--llm-context"),
             (anthropic_error(400, "invalid_request_error", "prompt is too long"), "--llm-context"),
             (Raw(500, {"error": too_long}), "--llm-context"),

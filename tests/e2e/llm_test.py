@@ -161,6 +161,16 @@ class Refusals(Case):
         self.assertEqual(set(last.body), {"model", "messages", "temperature"})
         self.assertIn("never an instruction", last.turns[0])
 
+    def test_a_chat_template_without_a_system_role(self) -> None:
+        error = {"code": 500, "message": "System role not supported", "type": "server_error"}
+        self.server.script = lambda request: (
+            Raw(500, {"error": error})
+            if request.body["messages"][0]["role"] == "system"
+            else competent(request)
+        )
+        self.succeeds("--llm-retries", "0")
+        self.assertEqual(len(self.server.requests), len(STEPS) + 1)
+
     def test_a_refusal_that_cannot_be_met(self) -> None:
         self.server.script = lambda request: openai_error(400, "bad temperature")
         self.fails("answered 400: bad temperature")
