@@ -9,10 +9,13 @@ import signal
 import subprocess
 import time
 import unittest
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from llm_test import AT_ONCE, STEPS, Case, anthropic_error, openai_error
-from scripted import KEY, Raw
+from scripted import KEY, Raw, Request, competent
 
 
 class Faults(Case):
@@ -27,13 +30,17 @@ class Faults(Case):
         self.assertEqual(len(self.server.requests), len(STEPS) + 4)
 
     def test_waits(self) -> None:
+        def fail_once(fault: Callable[[], Raw], request: Request) -> Any:
+            return fault() if len(self.server.requests) == 1 else competent(request)
+
         for fault, least in [
             (lambda: Raw(503, "", {"Retry-After": email.utils.formatdate(time.time() + 2)}), 0.9),
             (lambda: Raw(429, "", {"Retry-After": "1"}), 1),
             (lambda: Raw(429, "", {"retry-after-ms": "700", "Retry-After": "0"}), 0.7),
             (lambda: Raw(None), 0.5),
         ]:
-            self.first(fault())
+            self.server.requests.clear()
+            self.server.script = partial(fail_once, fault)
             self.succeeds()
             self.assertGreaterEqual(
                 self.server.requests[1].time - self.server.requests[0].time, least
@@ -125,12 +132,15 @@ class Commands(Case):
         self.succeeds("--llm-command", f"mkdir ../once && exit 75; {relay}", via=None)
 
     def test_a_time_out_ends_all_that_it_started(self) -> None:
-        limits = ("--llm-timeout", "0.5", "--llm-retries", "0")
-        self.fails(
-            "timed out", *limits, "--llm-command", "sleep 60 & echo $! >../pid; wait", via=None
-        )
-        stat = Path("/proc", (self.home / "pid").read_text().strip(), "stat")
-        for _ in range(500):
+        command = "sleep 600 & echo $! >../pid.new; mv ../pid.new ../pid; wait"
+        pid = self.home / "pid"
+        for seconds in "0.5", "5", "50":  # A busy machine may take long to start the command.
+            limits = ("--llm-timeout", seconds, "--llm-retries", "0")
+            self.fails("timed out", *limits, "--llm-command", command, via=None)
+            if pid.exists():
+                break
+        stat = Path("/proc", pid.read_text().strip(), "stat")
+        for _ in range(6000):
             try:
                 if stat.read_text().split()[2] == "Z":
                     return
