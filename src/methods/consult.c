@@ -155,11 +155,29 @@ const char *reply_string(const json_t *reply, const char *name)
 	return string ? string : "";
 }
 
+static bool version_has(const struct version *version, const char *word)
+{
+	const struct text *text = version->text;
+
+	return strstr(version->path, word) ||
+	       (text->size && memmem(text->data, text->size, word, strlen(word)));
+}
+
+/* Code has words that look like hashes, such as "ed25519". */
+static bool fix_has(const struct inquiry *inquiry, const char *word)
+{
+	vec_each (file, &inquiry->files)
+		if (version_has(&file->edit.old, word) || version_has(&file->edit.new, word))
+			return true;
+	return false;
+}
+
 static gboolean keep_if_real(const GMatchInfo *match, GString *out, void *inquiry)
 {
 	char *digits = g_match_info_fetch(match, 0);
 	commit_no commit;
-	bool is_real = tools_resolve(&commit, inquiry, digits, NULL) == BUGBORN_OK;
+	bool is_real = fix_has(inquiry, digits) ||
+		       tools_resolve(&commit, inquiry, digits, NULL) == BUGBORN_OK;
 
 	g_string_append(out, is_real ? digits : "[unknown commit]");
 	g_free(digits);

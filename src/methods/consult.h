@@ -38,7 +38,7 @@ void consult_quote_files(struct consultation *consultation, struct prompt *promp
 /* A string member of a reply; "" if there is no reply. */
 const char *reply_string(const json_t *reply, const char *name);
 
-/* The same as the answer may show it: without hashes that name no ancestor. The answer owns it. */
+/* The same as the answer may show it: without hashes that the model made up. The answer owns it. */
 const char *consult_prose(const struct consultation *consultation, const json_t *reply,
 			  const char *name);
 

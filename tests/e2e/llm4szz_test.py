@@ -312,6 +312,12 @@ class Preparation(Case):
         answer = self.find("--ablation", "r", status=1)
         self.assertEqual(answer["account"], cause.replace("0123abc4567", "[unknown commit]"))
 
+    def test_a_word_of_the_code_is_no_invented_hash(self) -> None:
+        self.edit("ring: sign", "ring.c", "yield();", "ed25519(ring);")
+        cause = "No ed25519 signature is made."
+        self.model(cause={"root_cause": cause, "files": []}, statements={"statements": []})
+        self.assertEqual(self.find("--ablation", "r", status=1)["account"], cause)
+
     def test_new_files_alone_cost_nothing(self) -> None:
         self.commit("fix", {"new.c": "int new;\n"})
         self.assertEqual(self.warnings(self.find(status=1)), ["nothing-to-trace"])
