@@ -17,6 +17,7 @@ struct tool_call {
 	size_t counted, tokens; /* So many bytes of `out` are known to have so many. */
 	size_t bytes_read;
 	size_t unreadable; /* Objects that a search had to pass over. */
+	bool met_path;	   /* A search came upon a file in `path`. */
 };
 
 /* False once the page is full, or the query is canceled, or the call has read its share. */

@@ -248,7 +248,9 @@ bugborn_status tool_function_history(struct tool_call *call, bugborn_error *err)
 	} else {
 		status = error_fail(err, BUGBORN_ENOTFOUND,
 				    "no definition of '%.100s' is in '%.200s'", wanted, file.path);
-		error_hint(err, "grep finds where it is, and line_history works on any text");
+		error_hint(
+			err,
+			"give its bare name or a line in it, which grep finds; line_history works on any text");
 	}
 	while (waiting.len && call_goes_on(call))
 		pass_change(&waiting, call, take_newest(&waiting, inquiry->history));

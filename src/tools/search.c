@@ -11,6 +11,24 @@ static bool holds(struct span text, const char *part)
 	return text.len && memmem(text.at, text.len, part, strlen(part));
 }
 
+static bool is_in_reach(struct tool_call *call, const char *path)
+{
+	bool is_in = path_is_in(path, call->path);
+
+	call->met_path |= is_in;
+	return is_in;
+}
+
+/* To find nothing under a mistyped path would pass for proof that the text is not there. */
+static bugborn_status check_path(struct tool_call *call, bugborn_error *err)
+{
+	if (!*call->path || call->met_path || call->unreadable || !call_goes_on(call))
+		return BUGBORN_OK;
+	error_set(err, "there is no file or folder '%.200s' to search", call->path);
+	error_hint(err, "give a path from the root, without wildcards; read_file lists a folder");
+	return BUGBORN_ENOTFOUND;
+}
+
 static int compare_ages(const void *a, const void *b, void *history)
 {
 	return history_newer(history, *(const commit_no *)a, *(const commit_no *)b) ? -1 : 1;
@@ -59,8 +77,8 @@ static void tally_flush(GString *out, struct tally *tally, const char *path)
 
 struct diff_search {
 	struct tool_call *call;
-	const char *folder; /* NULL to search only the files below. */
-	u32_vec files;	    /* A set of paths, which gains each file's earlier names. */
+	bool has_path; /* If not, only the files below are searched. */
+	u32_vec files; /* A set of paths, which gains each file's earlier names. */
 	struct tally tally;
 };
 
@@ -69,7 +87,7 @@ static bool is_searched(const struct diff_search *search, const struct change *c
 	const char *path = history_path(search->call->inquiry->history, change->path);
 
 	return u32_set_has(&search->files, change->path) ||
-	       (search->folder && path_is_in(path, search->folder));
+	       (search->has_path && is_in_reach(search->call, path));
 }
 
 static void add_file(struct diff_search *search, path_no path)
@@ -128,16 +146,15 @@ static void search_commit(struct diff_search *search, commit_no commit)
 	vec_release(&changes);
 }
 
-bugborn_status tool_search_diffs(struct tool_call *call, bugborn_error *err G_GNUC_UNUSED)
+bugborn_status tool_search_diffs(struct tool_call *call, bugborn_error *err)
 {
-	struct diff_search search = {
-		call, *argument_string(call->arguments, "path") ? call->path : NULL,
-		.tally = { g_string_new(""), argument_string(call->arguments, "text") }
-	};
+	struct diff_search search = { call, *argument_string(call->arguments, "path") != '\0',
+				      .tally = { g_string_new(""),
+						 argument_string(call->arguments, "text") } };
 	u32_vec commits = { 0 };
 
 	vec_each (file, &call->inquiry->files)
-		if (!search.folder)
+		if (!search.has_path)
 			add_file(&search,
 				 history_find_path(call->inquiry->history, file->edit.old.path));
 	list_newest_first(&commits, call->inquiry->past);
@@ -146,22 +163,23 @@ bugborn_status tool_search_diffs(struct tool_call *call, bugborn_error *err G_GN
 	vec_release(&commits);
 	vec_release(&search.files);
 	g_string_free(search.tally.out, TRUE);
-	return BUGBORN_OK;
+	return check_path(call, err);
 }
 
 /* Messages */
 
-static bool changes_path(const struct history *history, commit_no commit, const char *place)
+static bool changes_path(struct tool_call *call, commit_no commit)
 {
+	const struct history *history = call->inquiry->history;
 	const struct history_commit *entry = history_commit(history, commit);
 
 	for (uint32_t i = 0; i < entry->change_count; i++) {
 		const struct change *change = history_change(history, entry->first_change + i);
 
-		if (path_is_in(history_path(history, change->path), place))
+		if (is_in_reach(call, history_path(history, change->path)))
 			return true;
 	}
-	return !*place;
+	return !*call->path;
 }
 
 /* Takes over `message`. */
@@ -182,7 +200,7 @@ static bool message_has(const struct inquiry *inquiry, commit_no commit, char **
 	       has_words(view_message(inquiry, commit), words);
 }
 
-bugborn_status tool_search_messages(struct tool_call *call, bugborn_error *err G_GNUC_UNUSED)
+bugborn_status tool_search_messages(struct tool_call *call, bugborn_error *err)
 {
 	const struct history *history = call->inquiry->history;
 	char **words = g_strsplit(argument_string(call->arguments, "words"), " ", -1);
@@ -193,15 +211,14 @@ bugborn_status tool_search_messages(struct tool_call *call, bugborn_error *err G
 		commit_no commit = commits.at[i];
 
 		call->unreadable += history_commit(history, commit)->gap != GAP_NONE;
-		if (changes_path(history, commit, call->path) &&
-		    message_has(call->inquiry, commit, words)) {
+		if (changes_path(call, commit) && message_has(call->inquiry, commit, words)) {
 			view_commit(call->out, call->inquiry, commit);
 			g_string_append_c(call->out, '\n');
 		}
 	}
 	vec_release(&commits);
 	g_strfreev(words);
-	return BUGBORN_OK;
+	return check_path(call, err);
 }
 
 /* Files */
@@ -219,7 +236,7 @@ static void search_file(const char *path, const struct oid *none G_GNUC_UNUSED,
 	struct text *text;
 	GBytes *bytes;
 
-	if (!path_is_in(path, call->path) || !call_goes_on(call))
+	if (!is_in_reach(call, path) || !call_goes_on(call))
 		return;
 	if (git_read(&bytes, call->inquiry->repo->git, blob, OBJECT_BLOB, NULL) != BUGBORN_OK) {
 		call->unreadable++;
@@ -249,5 +266,5 @@ bugborn_status tool_grep(struct tool_call *call, bugborn_error *err)
 		status = tree_diff(call->inquiry->repo->git, &nothing, &root, search_file, &search,
 				   err);
 	g_string_free(search.tally.out, TRUE);
-	return status;
+	return status == BUGBORN_OK ? check_path(call, err) : status;
 }

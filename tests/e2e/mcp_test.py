@@ -203,6 +203,16 @@ class Tools(Case):
         self.assert_lists(self.call("search_messages", words="FULL ring"), self.bug)
         self.assert_lists(self.call("search_messages", path="README"), self.born)
 
+    def test_a_mistyped_path_is_not_taken_for_an_empty_one(self) -> None:
+        for tool, wanted in (
+            ("grep", "text"),
+            ("search_diffs", "text"),
+            ("search_messages", "words"),
+        ):
+            arguments: dict[str, Any] = {wanted: "absent"}
+            self.assertIn("'*.c' to search", self.call(tool, fails=True, path="*.c", **arguments))
+            self.assertEqual(self.call(tool, path="ring.c", **arguments), "[nothing found]\n")
+
     def test_grep(self) -> None:
         self.assertEqual(self.call("grep", text="= 1;"), "file ring.c\n  10: int total = 1;\n")
         self.assertEqual(self.call("grep", text="= 1;", commit=self.bug), "[nothing found]\n")
