@@ -49,4 +49,12 @@ json_t *schema_conform(const json_t *schema, const json_t *value);
  */
 json_t *schema_extract(const json_t *schema, const char *text);
 
+/* A string member; "" if there is none, or no object. */
+static inline const char *member_string(const json_t *object, const char *key)
+{
+	const char *string = json_string_value(json_object_get(object, key));
+
+	return string ? string : "";
+}
+
 #endif

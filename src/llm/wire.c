@@ -4,13 +4,6 @@
 
 #include "llm/schema.h"
 
-static const char *string_at(const json_t *object, const char *key)
-{
-	const char *string = json_string_value(json_object_get(object, key));
-
-	return string ? string : "";
-}
-
 /* Requests */
 
 /* Set the system message before the first of the user's. */
@@ -19,8 +12,9 @@ static json_t *without_system_role(const json_t *messages)
 	json_t *copy = json_deep_copy(messages), *first = json_array_get(copy, 1);
 
 	json_object_set_new(first, "content",
-			    json_sprintf("%s\n\n%s", string_at(json_array_get(copy, 0), "content"),
-					 string_at(first, "content")));
+			    json_sprintf("%s\n\n%s",
+					 member_string(json_array_get(copy, 0), "content"),
+					 member_string(first, "content")));
 	json_array_remove(copy, 0);
 	return copy;
 }
@@ -47,7 +41,7 @@ static void mark_for_caching(json_t *message)
 {
 	json_object_set_new(message, "content",
 			    json_pack("[{ss ss s{ss}}]", "type", "text", "text",
-				      string_at(message, "content"), "cache_control", "type",
+				      member_string(message, "content"), "cache_control", "type",
 				      "ephemeral"));
 }
 
@@ -90,8 +84,8 @@ static char *text_of(const json_t *content)
 	size_t i;
 
 	json_array_foreach (content, i, block)
-		if (g_str_equal(string_at(block, "type"), "text"))
-			g_string_append(text, string_at(block, "text"));
+		if (g_str_equal(member_string(block, "type"), "text"))
+			g_string_append(text, member_string(block, "text"));
 	return g_string_free(text, FALSE);
 }
 
@@ -110,11 +104,11 @@ bool wire_reply(struct reply *out, const json_t *body)
 
 	if (json_is_object(message)) {
 		out->text = text_of(json_object_get(message, "content"));
-		out->cut_off = g_str_equal(string_at(choice, "finish_reason"), "length");
+		out->cut_off = g_str_equal(member_string(choice, "finish_reason"), "length");
 		out->input_tokens = count_at(usage, "prompt_tokens");
 		out->output_tokens = count_at(usage, "completion_tokens");
 	} else if (json_is_array(json_object_get(body, "content"))) {
-		const char *stop = string_at(body, "stop_reason");
+		const char *stop = member_string(body, "stop_reason");
 
 		out->text = text_of(json_object_get(body, "content"));
 		out->cut_off = g_str_equal(stop, "max_tokens") ||
@@ -138,7 +132,7 @@ const char *wire_complaint(const json_t *body)
 
 	if (json_is_string(error)) /* Ollama's. */
 		return json_string_value(error);
-	if (!error && g_str_equal(string_at(body, "object"), "error")) /* Older vLLM's. */
+	if (!error && g_str_equal(member_string(body, "object"), "error")) /* Older vLLM's. */
 		error = body;
 	return json_string_value(json_object_get(error, "message"));
 }

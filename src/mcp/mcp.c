@@ -1,6 +1,6 @@
 #include "mcp/mcp.h"
 
-#include "base/vec.h"
+#include "llm/schema.h"
 #include "mcp/catalog.h"
 
 #define STATELESS_REVISION "2026-07-28"
@@ -39,13 +39,6 @@ struct mcp {
 	GPtrArray *jobs; /* Waiting or running. */
 };
 
-static const char *string_at(const json_t *object, const char *key)
-{
-	const char *string = json_string_value(json_object_get(object, key));
-
-	return string ? string : "";
-}
-
 /* Each handler returns the response's "result" or "error" member, in an object of its own. */
 
 static json_t *success(json_t *result)
@@ -74,7 +67,7 @@ static json_t *all_revisions(void)
 
 static json_t *initialize(const json_t *params)
 {
-	const char *wanted = string_at(params, "protocolVersion");
+	const char *wanted = member_string(params, "protocolVersion");
 
 	return success(json_pack("{ss s{s{}} so ss}", "protocolVersion",
 				 g_strv_contains(revisions, wanted) ? wanted : revisions[0],
@@ -90,7 +83,7 @@ static json_t *discover(void)
 
 static json_t *call_tool(const struct mcp *mcp, const json_t *params, gint *canceled)
 {
-	const char *name = string_at(params, "name");
+	const char *name = member_string(params, "name");
 	const json_t *arguments = json_object_get(params, "arguments");
 
 	if (!catalog_has(name))
@@ -132,8 +125,9 @@ static void mark_stateless(json_t *result, const char *method)
 static json_t *serve(const struct mcp *mcp, const json_t *request, gint *canceled)
 {
 	const json_t *params = json_object_get(request, "params");
-	const char *method = string_at(request, "method");
-	const char *revision = string_at(json_object_get(params, "_meta"), META "protocolVersion");
+	const char *method = member_string(request, "method");
+	const char *revision =
+		member_string(json_object_get(params, "_meta"), META "protocolVersion");
 	bool stateless = g_str_equal(revision, STATELESS_REVISION);
 	json_t *outcome;
 
@@ -160,13 +154,13 @@ static json_t *response_new(json_t *id, json_t *outcome)
 static json_t *respond(const struct mcp *mcp, const json_t *message, gint *canceled)
 {
 	json_t *id = json_object_get(message, "id");
-	bool has_method = *string_at(message, "method");
+	bool has_method = *member_string(message, "method");
 	bool has_good_id = json_is_string(id) || json_is_number(id);
 
 	if (has_method ? !id
 		       : json_object_get(message, "result") || json_object_get(message, "error"))
 		return NULL;
-	if (!has_method || !has_good_id || !g_str_equal(string_at(message, "jsonrpc"), "2.0"))
+	if (!has_method || !has_good_id || !g_str_equal(member_string(message, "jsonrpc"), "2.0"))
 		return response_new(has_good_id ? id : NULL,
 				    failure(RPC_INVALID_REQUEST,
 					    json_string("not a JSON-RPC 2.0 request"), NULL));
@@ -252,7 +246,7 @@ void mcp_receive(struct mcp *mcp, struct span line)
 	if (!span_trim(line).len)
 		return;
 	message = json_loadb(line.at, line.len, JSON_DECODE_ANY, NULL);
-	method = string_at(message, "method");
+	method = member_string(message, "method");
 	if (!message)
 		transmit(mcp, response_new(NULL, failure(RPC_PARSE_ERROR, json_string("not JSON"),
 							 NULL)));

@@ -1,6 +1,7 @@
 #include "methods/consult.h"
 
 #include "corpus/mask.h"
+#include "llm/schema.h"
 #include "tools/tools.h"
 #include "tools/view.h"
 
@@ -148,13 +149,6 @@ void consult_quote_files(struct consultation *consultation, struct prompt *promp
 	g_string_free(diff, TRUE);
 }
 
-const char *reply_string(const json_t *reply, const char *name)
-{
-	const char *string = json_string_value(json_object_get(reply, name));
-
-	return string ? string : "";
-}
-
 static bool version_has(const struct version *version, const char *word)
 {
 	const struct text *text = version->text;
@@ -189,7 +183,7 @@ const char *consult_prose(const struct consultation *consultation, const json_t 
 {
 	GRegex *hash =
 		g_regex_new("\\b(?=[a-f]*[0-9])(?=[0-9]*[a-f])[0-9a-f]{7,64}\\b", 0, 0, NULL);
-	char *prose = g_regex_replace_eval(hash, reply_string(reply, name), -1, 0, 0, keep_if_real,
+	char *prose = g_regex_replace_eval(hash, member_string(reply, name), -1, 0, 0, keep_if_real,
 					   consultation->inquiry, NULL);
 	const char *kept =
 		answer_keep(consultation->inquiry->answer, prose ? g_strstrip(prose) : "");

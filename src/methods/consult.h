@@ -35,10 +35,7 @@ void consult_add_prompt(struct consultation *consultation, json_t *messages, str
 void consult_quote_files(struct consultation *consultation, struct prompt *prompt,
 			 const u32_vec *files, size_t room);
 
-/* A string member of a reply; "" if there is no reply. */
-const char *reply_string(const json_t *reply, const char *name);
-
-/* The same as the answer may show it: without hashes that the model made up. The answer owns it. */
+/* A reply's string member, without hashes that the model made up. The answer owns it. */
 const char *consult_prose(const struct consultation *consultation, const json_t *reply,
 			  const char *name);
 

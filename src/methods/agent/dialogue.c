@@ -1,5 +1,6 @@
 #include "methods/agent/dialogue.h"
 
+#include "llm/schema.h"
 #include "methods/agent/briefing.h"
 #include "tools/tools.h"
 
@@ -46,7 +47,7 @@ static void make_room(struct dialogue *dialogue, size_t wanted)
 static void add_turn(struct dialogue *dialogue, json_t *reply, struct prompt *response)
 {
 	struct span thought =
-		tokens_head(span_of(reply_string(reply, "thought")), dialogue->page_tokens / 4);
+		tokens_head(span_of(member_string(reply, "thought")), dialogue->page_tokens / 4);
 
 	json_object_set_new(reply, "thought", json_stringn(thought.at, thought.len));
 	messages_add_reply(dialogue->messages, reply);
@@ -93,7 +94,7 @@ static void record_step(struct dialogue *dialogue, const char *tool, json_t *arg
 static bugborn_status call_tool(struct prompt *response, struct dialogue *dialogue, json_t *action,
 				bugborn_error *err)
 {
-	const struct tool *tool = tool_named(reply_string(action, "tool"));
+	const struct tool *tool = tool_named(member_string(action, "tool"));
 	json_t *arguments = arguments_of(action);
 	GString *result = g_string_new("");
 	bugborn_error failure;
@@ -116,7 +117,7 @@ static void take_answer(struct conclusion *out, struct prompt *response, struct 
 			const json_t *action)
 {
 	const struct inquiry *inquiry = dialogue->consultation->inquiry;
-	const char *hash = reply_string(action, "commit");
+	const char *hash = member_string(action, "commit");
 	commit_no commit;
 
 	if (!g_ascii_isxdigit(*hash) || tools_resolve(&commit, inquiry, hash, NULL) != BUGBORN_OK)
@@ -142,7 +143,7 @@ static bugborn_status take_turn(bool *over, struct conclusion *out, struct dialo
 	json_t *action = json_object_get(question.reply, "action");
 	struct prompt response = { 0 };
 
-	if (action && g_str_equal(reply_string(action, "tool"), ANSWER_ACTION))
+	if (action && g_str_equal(member_string(action, "tool"), ANSWER_ACTION))
 		take_answer(out, &response, dialogue, action);
 	else if (action)
 		status = call_tool(&response, dialogue, action, err);

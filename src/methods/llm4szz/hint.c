@@ -50,10 +50,10 @@ static void write_text(struct hint *hint, struct study *study, const json_t *rep
 	vec_each (statement, &hint->statements)
 		view_lines(buggy, hint->file->edit.old.text, statement->lines);
 	g_string_printf(text, "Statements that lead to the bug:\n%sWhy: %s\n", buggy->str,
-			reply_string(reply, "buggy_reason"));
+			member_string(reply, "buggy_reason"));
 	g_string_append(text, "Statements that fix it:\n");
 	view_fixing_code(text, study, hint->file, json_object_get(reply, "fixing_statements"));
-	g_string_append_printf(text, "Why: %s\n", reply_string(reply, "fixing_reason"));
+	g_string_append_printf(text, "Why: %s\n", member_string(reply, "fixing_reason"));
 	hint->buggy_code = g_string_free(buggy, FALSE);
 	hint->text = g_string_free(text, FALSE);
 }

@@ -75,7 +75,7 @@ static void add_summary_question(question_vec *questions, struct study *study, c
 static void add_cause_question(question_vec *questions, struct study *study,
 			       const struct llm_question *summary)
 {
-	struct span words = tokens_head(span_of(reply_string(summary->reply, "summary")),
+	struct span words = tokens_head(span_of(member_string(summary->reply, "summary")),
 					SECOND_TURN_TOKENS / 2);
 	json_t *earlier = json_copy(summary->messages);
 	json_t *reply = json_pack("{ss%}", "summary", words.at, words.len);
