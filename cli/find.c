@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "console.h"
+#include "git/object.h"
 #include "methods.h"
 #include "report/escape.h"
 #include "report/html.h"
@@ -11,23 +12,18 @@
 #include "report/text.h"
 #include "trace/answer.h"
 
-#define MAX_PATCH_MIB 256
-
+/* Stops once the patch is too large, which bugborn_find() then says. */
 static bugborn_status read_patch(GString *out, const char *path, bugborn_error *err)
 {
 	FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
 	bugborn_status status = BUGBORN_OK;
 	char chunk[BUFSIZ];
 
-	while (file && !feof(file) && !ferror(file) && out->len >> 20 < MAX_PATCH_MIB)
+	while (file && !feof(file) && !ferror(file) && out->len <= OBJECT_MAX_SIZE)
 		g_string_append_len(out, chunk, (gssize)fread(chunk, 1, sizeof(chunk), file));
 	if (!file || ferror(file))
 		status = error_fail(err, BUGBORN_EIO, "cannot read the patch '%s': %s", path,
 				    g_strerror(errno));
-	else if (!feof(file))
-		status = error_fail(err, BUGBORN_ELIMIT,
-				    "the patch '%s' is over the limit of %d MiB", path,
-				    MAX_PATCH_MIB);
 	if (file && file != stdin)
 		fclose(file);
 	return status;

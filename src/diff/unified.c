@@ -12,11 +12,19 @@ struct parser {
 	struct span rest;
 	uint32_t line;
 	bool in_git_header; /* A "diff --git" began the last file, and no "---" has come. */
+	bool is_encoded;    /* This mail, or this part of it, is not plain text. */
 };
 
 static struct span without_line_end(struct span line)
 {
 	while (line.len && (line.at[line.len - 1] == '\n' || line.at[line.len - 1] == '\r'))
+		line.len--;
+	return line;
+}
+
+static struct span without_trailing_space(struct span line)
+{
+	while (line.len && g_ascii_isspace(line.at[line.len - 1]))
 		line.len--;
 	return line;
 }
@@ -33,7 +41,8 @@ static char *parse_path(const char *prefix, struct span field)
 	char *raw, *path;
 	bool is_quoted;
 
-	field = span_cut(&field, '\t');
+	field = memchr(field.at, '\t', field.len) ? span_cut(&field, '\t')
+						  : without_trailing_space(field);
 	is_quoted = field.len > 2 && field.at[0] == '"' && field.at[field.len - 1] == '"' &&
 		    field.at[field.len - 2] != '\\';
 	if (span_equal(field, span_of("/dev/null")))
@@ -105,20 +114,56 @@ static bugborn_status parse_hunk(struct parser *parser, struct span header, bugb
 	return BUGBORN_OK;
 }
 
+/* "index 1a2b3c4..5d6e7f8 160000", or "deleted file mode 160000". */
+static bool names_submodule_mode(struct span line)
+{
+	if (span_skip(&line, "index "))
+		span_cut(&line, ' ');
+	else if (!span_skip(&line, "new file mode ") && !span_skip(&line, "deleted file mode "))
+		return false;
+	return span_starts_with(line, "160000");
+}
+
 static void parse_git_header(struct unified_file *file, struct span line)
 {
 	file->is_copy |= span_starts_with(line, "copy ");
-	file->is_binary |= span_skip(&line, "GIT binary patch") || span_skip(&line, "Binary files");
+	file->has_no_text |= span_starts_with(line, "GIT binary patch") ||
+			     span_starts_with(line, "Binary files") || names_submodule_mode(line);
 	if (span_skip(&line, "rename from ") || span_skip(&line, "copy from "))
 		set_path(&file->old_path, "a/", line);
 	else if (span_skip(&line, "rename to ") || span_skip(&line, "copy to "))
 		set_path(&file->new_path, "b/", line);
 }
 
+static void note_mail_header(struct parser *parser, struct span line)
+{
+	if (span_starts_with(line, "From "))
+		parser->is_encoded = false;
+	else if (span_is_among(span_cut(&line, ':'), "Content-Transfer-Encoding"))
+		parser->is_encoded = span_is_among(span_trim(line), "quoted-printable base64");
+}
+
+static bugborn_status refuse(const char *reason, const char *hint, bugborn_error *err)
+{
+	error_set(err, "the patch %s", reason);
+	error_hint(err, "%s", hint);
+	return BUGBORN_EINVALID;
+}
+
+/* Quoted-printable may well parse and apply, with "=3D" for each "=" that it adds. */
+static bugborn_status refuse_encoded(bugborn_error *err)
+{
+	return refuse(
+		"is in a mail that is encoded as quoted-printable or base64",
+		"decode it with 'git mailinfo MESSAGE PATCH <MAIL', or apply it with 'git am'",
+		err);
+}
+
 static bugborn_status parse_line(struct parser *parser, bugborn_error *err)
 {
 	struct span line = take_line(parser);
 
+	note_mail_header(parser, line);
 	if (span_starts_with(line, "diff --git ")) {
 		vec_push(parser->files, (struct unified_file){ 0 });
 		parser->in_git_header = true;
@@ -133,7 +178,11 @@ static bugborn_status parse_line(struct parser *parser, bugborn_error *err)
 	} else if (parser->in_git_header) {
 		parse_git_header(vec_last(parser->files), line);
 	} else if (parser->files->len && span_skip(&line, "@@ ")) {
-		return parse_hunk(parser, line, err);
+		return parser->is_encoded ? refuse_encoded(err) : parse_hunk(parser, line, err);
+	} else if (parser->files->len && span_starts_with(line, "@@@")) {
+		return refuse("is the combined diff of a merge",
+			      "compare the merge with its first parent: 'git diff MERGE^ MERGE'",
+			      err);
 	}
 	return BUGBORN_OK;
 }
@@ -146,11 +195,14 @@ bugborn_status unified_parse(unified_vec *out, struct span patch, bugborn_error 
 	span_skip(&parser.rest, "\xef\xbb\xbf");
 	while (parser.rest.len && status == BUGBORN_OK)
 		status = parse_line(&parser, err);
-	if (status == BUGBORN_OK && !out->len) {
-		status = error_fail(err, BUGBORN_EINVALID, "the patch holds no unified diff");
-		error_hint(err, "make one with 'git diff --no-color' or 'git format-patch'");
-	}
-	return status;
+	if (status != BUGBORN_OK || out->len)
+		return status;
+	if (parser.is_encoded)
+		return refuse_encoded(err);
+	if (span_starts_with(patch, "\xff\xfe") || span_starts_with(patch, "\xfe\xff"))
+		return refuse("is in UTF-16", "convert it with 'iconv -f UTF-16 -t UTF-8'", err);
+	return refuse("holds no unified diff",
+		      "make one with 'git diff --no-color' or 'git format-patch'", err);
 }
 
 void unified_release(unified_vec *files)
@@ -184,7 +236,8 @@ static bool fits_at(const struct unified_hunk *hunk, const struct text *old, int
 		char mark = take_marked(&line, &body);
 
 		if ((mark == ' ' || mark == '-') &&
-		    !span_equal(without_line_end(line), without_line_end(text_line(old, first++))))
+		    !span_equal(without_trailing_space(line),
+				without_trailing_space(text_line(old, first++))))
 			return false;
 	}
 	return true;

@@ -16,7 +16,8 @@ struct unified_hunk {
 
 struct unified_file {
 	char *old_path, *new_path; /* As written, with any "a/"; NULL for /dev/null. */
-	bool is_copy, is_binary;
+	bool is_copy;
+	bool has_no_text; /* A binary file, or a submodule. */
 	VEC(struct unified_hunk) hunks;
 };
 
@@ -26,7 +27,7 @@ typedef VEC(struct unified_file) unified_vec;
 bugborn_status unified_parse(unified_vec *out, struct span patch, bugborn_error *err);
 void unified_release(unified_vec *files);
 
-/* Hunks may have shifted, and the patch may have other line ends than the text. */
+/* Hunks may have shifted, and their lines may end otherwise than the text's, spaces included. */
 bugborn_status unified_apply(struct text **out, const struct text *old,
 			     const struct unified_file *file, bugborn_error *err);
 

@@ -40,17 +40,21 @@ static bugborn_status edit_at(struct edit **out, struct patching *patching, cons
 	return edit_read(*out, patching->repo, patching->err);
 }
 
-/* Tries -p1 and then -p0, and the new name too, since the old may be that of a backup. */
+/*
+ * Tries -p1 and -p0, the latter first if the names are equal and so have no "a/" and "b/". Then the
+ * new name too, since the old may be that of a backup.
+ */
 static bugborn_status find_target(struct edit **out, bool *is_stripped, struct patching *patching,
 				  const struct unified_file *file)
 {
+	bool has_prefixes = g_strcmp0(file->old_path, file->new_path) != 0;
 	bugborn_status status = BUGBORN_OK;
 
 	*out = NULL;
 	for (int attempt = 0; attempt < 4 && !*out && status == BUGBORN_OK; attempt++) {
 		const char *path = attempt < 2 || !file->new_path ? file->old_path : file->new_path;
 
-		*is_stripped = attempt % 2 == 0;
+		*is_stripped = attempt % 2 ? !has_prefixes : has_prefixes;
 		status = edit_at(out, patching, *is_stripped ? without_first_folder(path) : path);
 	}
 	if (status != BUGBORN_OK || *out)
@@ -114,7 +118,7 @@ bugborn_status patch_apply(edit_vec *out, GStringChunk *paths, bugborn_repo *rep
 	for (size_t i = 0; i < files.len && status == BUGBORN_OK; i++) {
 		const struct unified_file *file = &files.at[i];
 
-		if (file->is_binary || !(file->new_path || (file->old_path && !file->is_copy)))
+		if (file->has_no_text || !(file->new_path || (file->old_path && !file->is_copy)))
 			continue;
 		status = apply_file(&patching, file);
 		if (status == BUGBORN_EINVALID)
@@ -126,33 +130,120 @@ bugborn_status patch_apply(edit_vec *out, GStringChunk *paths, bugborn_repo *rep
 	return status;
 }
 
-static bool starts_diff(struct span line)
+/* Messages */
+
+static void append_q_encoded(GString *out, struct span text)
 {
-	return span_starts_with(line, "---") || span_starts_with(line, "diff -");
+	for (const char *c = text.at, *end = text.at + text.len; c < end; c++) {
+		if (*c == '=' && end - c > 2 && g_ascii_isxdigit(c[1]) && g_ascii_isxdigit(c[2])) {
+			g_string_append_c(out, (char)(16 * g_ascii_xdigit_value(c[1]) +
+						      g_ascii_xdigit_value(c[2])));
+			c += 2;
+		} else {
+			g_string_append_c(out, *c == '_' ? ' ' : *c);
+		}
+	}
+}
+
+/* Git writes a subject that is not ASCII as words of RFC 2047, such as "=?UTF-8?q?caf=C3=A9?=". */
+static bool take_q_encoded(struct span *word)
+{
+	struct span rest = *word, text;
+
+	if (!span_skip(&rest, "=?") || !span_is_among(span_cut(&rest, '?'), "UTF-8") ||
+	    !span_is_among(span_cut(&rest, '?'), "q"))
+		return false;
+	text = span_cut(&rest, '?');
+	if (!span_equal(rest, span_of("=")))
+		return false;
+	*word = text;
+	return true;
+}
+
+/* `line` is the header's value, which goes on in the lines of `rest` that are indented. */
+static void append_subject(GString *out, struct span line, struct span *rest)
+{
+	GString *subject = g_string_new("");
+	bool after_encoded = false;
+	struct span text;
+
+	for (;; line = span_cut(rest, '\n')) {
+		for (line = span_trim(line); line.len;) {
+			struct span word = span_cut(&line, ' ');
+			bool is_encoded = take_q_encoded(&word);
+
+			if (!is_encoded || !after_encoded)
+				g_string_append_c(subject, ' ');
+			if (is_encoded)
+				append_q_encoded(subject, word);
+			else
+				g_string_append_len(subject, word.at, (gssize)word.len);
+			after_encoded = is_encoded;
+		}
+		if (!span_starts_with(*rest, " ") && !span_starts_with(*rest, "\t"))
+			break;
+	}
+	text = span_trim(span_of(subject->str));
+	while (span_starts_with(text, "[") && memchr(text.at, ']', text.len)) {
+		span_cut(&text, ']');
+		text = span_trim(text);
+	}
+	g_string_append_printf(out, "%.*s\n\n", SPAN_ARGS(text));
+	g_string_free(subject, TRUE);
+}
+
+static void skip_headers(struct span *rest)
+{
+	while (span_trim(span_cut(rest, '\n')).len)
+		continue;
+}
+
+/* A diff begins; or, after a cover letter, the signature. */
+static bool ends_mail_body(struct span line)
+{
+	return span_starts_with(line, "--- ") || span_starts_with(line, "diff -") ||
+	       span_is_among(span_trim(line), "--- --");
+}
+
+static void append_mail_body(GString *out, struct span *rest)
+{
+	for (struct span line; rest->len && !ends_mail_body(line = span_cut(rest, '\n'));)
+		g_string_append_printf(out, "%.*s\n", SPAN_ARGS(line));
+}
+
+/* As `git show` prints it. */
+static void append_indented(GString *out, struct span *rest)
+{
+	while (rest->len) {
+		struct span line = span_cut(rest, '\n');
+
+		if (!span_skip(&line, "    ") && span_trim(line).len)
+			return;
+		g_string_append_printf(out, "%.*s\n", SPAN_ARGS(line));
+	}
 }
 
 char *patch_message(struct span patch)
 {
 	GString *message = g_string_new("");
-	struct span line = { 0 };
 
-	while (patch.len && !starts_diff(line) && !span_starts_with(line, "Subject:"))
-		line = span_cut(&patch, '\n');
-	if (!span_skip(&line, "Subject:"))
-		return g_string_free(message, FALSE);
-	line = span_trim(line);
-	if (span_starts_with(line, "[") && memchr(line.at, ']', line.len))
-		span_cut(&line, ']');
-	for (;; line = span_cut(&patch, '\n')) { /* A header goes on in lines that are indented. */
-		line = span_trim(line);
-		g_string_append_printf(message, "%s%.*s", message->len ? " " : "", SPAN_ARGS(line));
-		if (!span_starts_with(patch, " ") && !span_starts_with(patch, "\t"))
-			break;
+	span_skip(&patch, "\xef\xbb\xbf");
+	while (patch.len) {
+		struct span line = span_cut(&patch, '\n');
+
+		if (span_skip(&line, "Subject:")) {
+			append_subject(message, line, &patch);
+			skip_headers(&patch);
+			append_mail_body(message, &patch);
+		} else if (span_starts_with(line, "commit ") &&
+			   (span_starts_with(patch, "Author:") ||
+			    span_starts_with(patch, "Merge:"))) {
+			skip_headers(&patch);
+			append_indented(message, &patch);
+		} else {
+			continue;
+		}
+		g_string_append_c(message, '\n');
 	}
-	while (span_trim(span_cut(&patch, '\n')).len)
-		;
-	g_string_append(message, "\n\n");
-	while (patch.len && !starts_diff(line = span_cut(&patch, '\n')))
-		g_string_append_printf(message, "%.*s\n", SPAN_ARGS(line));
-	return g_string_free(message, FALSE);
+	return g_strchomp(g_string_free(message, FALSE));
 }

@@ -8,7 +8,7 @@
 bugborn_status patch_apply(edit_vec *out, GStringChunk *paths, bugborn_repo *repo,
 			   const struct oid *tree, struct span patch, bugborn_error *err);
 
-/* The message of a mailed patch, as a new string; empty if it has none. */
+/* A new string: the messages in a mail, a series or the output of `git show`; empty if none. */
 char *patch_message(struct span patch);
 
 #endif

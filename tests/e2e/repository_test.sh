@@ -155,6 +155,34 @@ run bugborn find --patch ../fix.patch
 expect_status 2
 expect_in_stderr 'does not apply'
 
+begin 'a patch brings its message, however it was saved'
+commit bug a.c 'i <= n'
+write b.c 'int b;'
+subject='Do not read past the last slot of the café, a subject that a mail has to fold'
+save first "$subject"
+write a.c 'i < n'
+save fix "$(printf 'Stop earlier\n\n-----\nFixes: %.12s ("bug")' "$(git rev-parse bug)")"
+git format-patch --stdout --subject-prefix='PATCH v2] [net' bug >../series.mbox
+git show first fix >../show.patch
+sed '1,/^Date:/d; s/$/\r/' ../series.mbox | sed '1s/^/\xef\xbb\xbf/' >../windows.mbox
+git reset -q --hard bug
+for patch in series.mbox show.patch windows.mbox; do
+	run bugborn find --patch "../$patch"
+	[ "$(head -n 1 "$out")" = "fix  uncommitted  $subject" ] || die "the subject of $patch"
+	expect_in_stdout 'names this commit, and the ranking agrees'
+done
+
+begin 'a patch without prefixes, or with a submodule'
+commit top Makefile 'all: x'
+commit bug doc/Makefile 'all: x'
+git update-index --add --cacheinfo "160000,$(git rev-parse top),module"
+git commit -qm module
+git update-index --cacheinfo "160000,$(git rev-parse bug),module"
+write doc/Makefile 'all: y'
+git add doc
+git diff --cached --no-prefix >../fix.patch
+expect_inducing r --patch=../fix.patch bug
+
 # Refusals must come before the memory is spent. Sanitizers reserve too much for such a cap.
 capped() {
 	if ldd "$(command -v bugborn)" | grep -q 'lib[at]san'; then

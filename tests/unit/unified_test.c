@@ -38,6 +38,23 @@ TEST(what_mailers_and_editors_do_is_forgiven)
 	      "a\n\nB\n");
 	check("a\nb\n", "\xef\xbb\xbf--- a/f\r\n+++ b/f\r\n@@ -1,2 +1,2 @@\r\n a\r\n-b\r\n+B\r\n",
 	      BUGBORN_OK, "a\nB\n");
+	check("a \nb\t\n", HEAD "@@ -1,2 +1,2 @@\n a\n-b\n+B\n", BUGBORN_OK, "a \nB\n");
+}
+
+TEST(what_would_be_misread_is_refused)
+{
+	check("a\n",
+	      "Content-Transfer-Encoding: Quoted-Printable\n\n" HEAD "@@ -1 +1 @@\n-a\n+=3D\n",
+	      BUGBORN_EINVALID, "quoted-printable");
+	check("a\n", "content-transfer-encoding: base64\n\nLS0tIGEvZgo=\n", BUGBORN_EINVALID,
+	      "base64");
+	check("a\n",
+	      "Content-Transfer-Encoding: base64\n\naGkK\n--part\nContent-Transfer-Encoding: 8bit\n\n" HEAD
+	      "@@ -1 +1 @@\n-a\n+=3D\n",
+	      BUGBORN_OK, "=3D\n");
+	check("a\n", "diff --cc f\n" HEAD "@@@ -1 -1 +1 @@@\n--a\n++b\n", BUGBORN_EINVALID,
+	      "combined diff");
+	check("a\n", "\xff\xfe-", BUGBORN_EINVALID, "UTF-16");
 }
 
 TEST(faults_name_their_line)
@@ -72,6 +89,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(hunks_apply_where_they_fit),
 		cmocka_unit_test(what_mailers_and_editors_do_is_forgiven),
+		cmocka_unit_test(what_would_be_misread_is_refused),
 		cmocka_unit_test(faults_name_their_line),
 		cmocka_unit_test(names_are_unquoted_and_renames_need_no_hunk),
 	};
