@@ -29,6 +29,16 @@ static bugborn_status read_patch(GString *out, const char *path, bugborn_error *
 	return status;
 }
 
+/* A new string, in which each -m is a paragraph, as for git commit; NULL if there is none. */
+static char *read_message(const struct args *args)
+{
+	const char **paragraphs = args_get_all(args, "message");
+	char *message = paragraphs[0] ? g_strjoinv("\n\n", (char **)paragraphs) : NULL;
+
+	g_free(paragraphs);
+	return message;
+}
+
 /* The query borrows from `args` and `patch`. */
 static bugborn_status read_query(bugborn_query *query, GString *patch, const struct args *args,
 				 bugborn_error *err)
@@ -38,7 +48,6 @@ static bugborn_status read_query(bugborn_query *query, GString *patch, const str
 
 	query->fixes = args_operand_count(args) ? args_operands(args) : NULL;
 	query->staged = args_get(args, "staged") != NULL;
-	query->message = args_get(args, "message");
 	query->vulnerability = args_get(args, "vulnerability") != NULL;
 	if ((query->fixes != NULL) + query->staged + (patch_path != NULL) > 1)
 		return args_refuse(args, err,
@@ -108,6 +117,7 @@ static bugborn_status print_answer(const bugborn_answer *answer, bugborn_repo *r
 static int run(const struct args *args, bugborn_error *err)
 {
 	const char **exclude = args_get_all(args, "exclude");
+	char *message = read_message(args);
 	bugborn_query query = BUGBORN_QUERY_INIT;
 	GString *patch = g_string_new("");
 	bugborn_method *method = NULL;
@@ -116,6 +126,7 @@ static int run(const struct args *args, bugborn_error *err)
 	int exit_status = EXIT_TROUBLE;
 
 	query.exclude = exclude;
+	query.message = message;
 	if (read_query(&query, patch, args, err) != BUGBORN_OK ||
 	    methods_open_chosen(&method, args, args_is(args, "format", "dot") ? SETTING_DRAW : NULL,
 				err) != BUGBORN_OK ||
@@ -129,6 +140,7 @@ done:
 	bugborn_repo_free(repo);
 	bugborn_method_free(method);
 	g_string_free(patch, TRUE);
+	g_free(message);
 	g_free(exclude);
 	return exit_status;
 }

@@ -32,6 +32,14 @@ expect_in_stdout "$(printf '\033[33m')"
 on_terminal 'NO_COLOR=1 bugborn find'
 ! grep -q "$(printf '\033')" "$out" || die 'NO_COLOR is ignored'
 
+begin 'each -m is a paragraph of the message'
+commit bug sum.c 'i <= n'
+write sum.c 'i < n'
+git add sum.c
+run bugborn find --staged -m 'Stop earlier' -m "Fixes: $(short bug)"
+expect_in_stdout 'fix  uncommitted  Stop earlier'
+expect_in_stdout "declared  $(short bug)"
+
 begin 'every error is an answer in JSON'
 commit only sum.c 'i <= n'
 for mistake in nowhere --frobnicate --top=many --method=guess '-C /' '--staged HEAD' \
