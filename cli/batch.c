@@ -215,6 +215,13 @@ static bugborn_status list_all(struct batch *batch, const struct run_plan *plan,
 
 /* The command */
 
+/* A file's name never chooses its format, but one who says "-o answers.csv" expects it to. */
+static void question_name(const char *path, const struct args *args)
+{
+	if (path && g_str_has_suffix(path, ".csv") && !args_get(args, "format"))
+		console_say("warning: writing JSON Lines to '%s'; for CSV, add --format csv", path);
+}
+
 static bugborn_status prepare(struct batch *batch, struct run_plan *plan, const struct args *args,
 			      bugborn_error *err)
 {
@@ -247,6 +254,7 @@ static bugborn_status prepare(struct batch *batch, struct run_plan *plan, const 
 	batch->results.identity = batch->method->identity;
 	if (args_get(args, "dry-run"))
 		return prepare_dry_run(batch, resume, err);
+	question_name(batch->path, args);
 	return batch->path ? open_output(batch, resume, err) : BUGBORN_OK;
 }
 
@@ -279,6 +287,23 @@ static void advise_resuming(const struct batch *batch, bugborn_error *err)
 			   cause.hint, cause.hint[0] ? "; " : "", batch->progress.done);
 }
 
+static bugborn_status conclude(const struct batch *batch, bugborn_error *err)
+{
+	size_t failures = batch->failures + batch->kept.errors;
+
+	if (!batch->progress.done)
+		console_say("warning: there is no case in '%s'", batch->cases_path);
+	if (!failures)
+		return BUGBORN_OK;
+	error_set(err, "%zu of %zu cases failed; their answers say why", failures,
+		  batch->progress.done);
+	if (batch->kept.errors)
+		error_hint(err,
+			   "%zu failed in an earlier run, and --resume does not try them again",
+			   batch->kept.errors);
+	return BUGBORN_EINVALID;
+}
+
 static int run(const struct args *args, bugborn_error *err)
 {
 	struct batch batch = { .fd = STDOUT_FILENO,
@@ -289,20 +314,14 @@ static int run(const struct args *args, bugborn_error *err)
 				 .free_result = free_line,
 				 .payload = &batch };
 	bugborn_status status = prepare(&batch, &plan, args, err);
-	size_t failures;
 
 	if (status != BUGBORN_OK)
 		goto done;
 	status = (args_get(args, "dry-run") ? list_all : answer_all)(&batch, &plan, err);
-	failures = batch.failures + batch.kept.errors;
-	if (status != BUGBORN_OK)
+	if (status == BUGBORN_OK)
+		status = conclude(&batch, err);
+	else
 		advise_resuming(&batch, err);
-	else if (!batch.progress.done)
-		console_say("warning: there is no case in '%s'", batch.cases_path);
-	else if (failures)
-		status = error_fail(err, BUGBORN_EINVALID,
-				    "%zu of %zu cases failed; their answers say why", failures,
-				    batch.progress.done);
 done:
 	if (batch.fd > STDERR_FILENO)
 		close(batch.fd);

@@ -27,6 +27,8 @@ expect_in_stderr '1 of 3 cases failed'
 batch cases.csv --format csv
 expect_in_stdout "a,repo,$fix,b,ok,$bug,,$bug,"
 expect_in_stdout "'=c,repo,"
+batch cases.csv -o answers.csv
+expect_in_stderr "writing JSON Lines to 'answers.csv'"
 echo "$fix" >list
 batch - -C repo <list
 expect_status 0
@@ -59,6 +61,7 @@ for format in json csv pyszz; do
 		expect_in_stderr '1 of 3 cases failed'
 		cmp whole part || die "$format was not finished from $cut bytes"
 	done
+	expect_in_stderr 'hint: 1 failed in an earlier run'
 done
 
 begin "--resume refuses another batch's file, and leaves it alone"
