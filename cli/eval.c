@@ -1,4 +1,6 @@
 /* bugborn eval: methods side by side, on labelled cases. */
+#include <stdatomic.h>
+
 #include "base/error.h"
 #include "cases.h"
 #include "console.h"
@@ -39,6 +41,7 @@ struct evaluation {
 	struct labelled labelled;
 	GHashTable *tag_scope;
 	size_t failures;
+	atomic_size_t unknown_labels;
 	struct progress progress;
 };
 
@@ -120,14 +123,14 @@ static bugborn_status score_tags(struct tag_tally *out, struct job *job, bugborn
 /* The job's status is that of its last failure. */
 static bugborn_status try_methods(struct job *job, void *payload)
 {
-	const struct evaluation *evaluation = payload;
+	struct evaluation *evaluation = payload;
 	enum fix_size size = measure_fix(job);
 	bugborn_status worst = BUGBORN_OK;
 
 	job->result = g_array_new(FALSE, FALSE, sizeof(struct attempt));
 	g_array_set_clear_func(job->result, clear_attempt);
 	job->query.top = 0;
-	labels_resolve(job->bug, job->repo);
+	evaluation->unknown_labels += labels_resolve(job->bug, job->repo);
 	for (size_t i = 0; i < evaluation->count && worst != BUGBORN_ELIMIT; i++) {
 		bugborn_answer *answer;
 		bugborn_status status = method_find_blind(
@@ -269,6 +272,10 @@ static int run(const struct args *args, bugborn_error *err)
 	progress_hide(&evaluation.progress);
 	if (status == BUGBORN_OK)
 		status = print_scores(&evaluation, args, err);
+	if (status == BUGBORN_OK && evaluation.unknown_labels)
+		console_say("warning: labels that name no commit of their repository, and so "
+			    "cannot be hit: %zu",
+			    (size_t)evaluation.unknown_labels);
 	if (status == BUGBORN_OK && evaluation.failures)
 		status = error_fail(err, BUGBORN_EINVALID, "%zu of %zu cases failed",
 				    evaluation.failures, evaluation.progress.done);

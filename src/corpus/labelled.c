@@ -102,10 +102,10 @@ void labelled_sample(struct labelled *labelled, size_t max)
 	renumber(labelled);
 }
 
-void labels_resolve(struct bug_case *bug, const bugborn_repo *repo)
+size_t labels_resolve(struct bug_case *bug, const bugborn_repo *repo)
 {
 	char **given = bug->inducing;
-	size_t count = 0;
+	size_t count = 0, unknown = 0;
 
 	bug->inducing = g_new0(char *, g_strv_length(given) + 1);
 	for (char **label = given; *label; label++) {
@@ -113,10 +113,13 @@ void labels_resolve(struct bug_case *bug, const bugborn_repo *repo)
 		bool is_known = git_resolve(&id, repo->git, *label, NULL) == BUGBORN_OK;
 		char *full = g_strdup(is_known ? oid_hex(&id).digits : *label);
 
-		if (g_strv_contains((const char *const *)bug->inducing, full))
+		if (g_strv_contains((const char *const *)bug->inducing, full)) {
 			g_free(full);
-		else
-			bug->inducing[count++] = full;
+			continue;
+		}
+		bug->inducing[count++] = full;
+		unknown += !is_known;
 	}
 	g_strfreev(given);
+	return unknown;
 }

@@ -5,8 +5,7 @@
 #include "corpus/case.h"
 
 struct labelled {
-	GQueue cases; /* Numbered from 0, in the order of the files. Malformed rows are among them.
-		       */
+	GQueue cases;	   /* In the order of the files, from 0, with the malformed rows. */
 	size_t unlabelled; /* Cases that were left out for having no label. */
 };
 
@@ -21,7 +20,10 @@ void labelled_release(struct labelled *labelled);
  */
 void labelled_sample(struct labelled *labelled, size_t max);
 
-/* Make the case's labels distinct full hashes. One that names no commit stays, and is never hit. */
-void labels_resolve(struct bug_case *bug, const bugborn_repo *repo);
+/*
+ * Make the case's labels distinct full hashes. One that names no commit stays, and is never hit.
+ * Returns how many of those there are.
+ */
+size_t labels_resolve(struct bug_case *bug, const bugborn_repo *repo);
 
 #endif

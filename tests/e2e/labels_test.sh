@@ -86,6 +86,11 @@ bugborn mine >../mined.jsonl
 run bugborn eval ../mined.jsonl --method b
 expect_status 0
 expect_in_stdout 'b              0.500     0.500     0.500'
+expect_stderr ''
+write ../lost.csv fix,inducing 'hit,bug 0123456789ab'
+run bugborn eval ../lost.csv --method b --format json
+expect_json '.methods[0].groups.all.recall.value' 0.5
+expect_in_stderr 'cannot be hit: 1'
 echo hit >../list
 run bugborn eval ../list
 expect_in_stderr 'no case has a label'
