@@ -277,15 +277,13 @@ static bugborn_status check_args(const struct args *args, bugborn_error *err)
 
 static int run(const struct args *args, bugborn_error *err)
 {
-	const char *path = args_get(args, "directory"), *record = args_get(args, "osv");
+	const char *record = args_get(args, "osv");
 	const char **exclude = args_get_all(args, "exclude");
 	const char **introduced = args_get_all(args, "introduced");
 	const char **tags = args_get_all(args, "tags");
-	bugborn_repo_options options = BUGBORN_REPO_OPTIONS_INIT;
 	struct request request = { args, BUGBORN_QUERY_INIT, BUGBORN_AFFECTED_OPTIONS_INIT };
 	int exit_status = EXIT_TROUBLE;
 
-	options.no_cache = args_get(args, "no-cache") != NULL;
 	request.query.fixes = args_operand_count(args) ? args_operands(args) : NULL;
 	request.query.staged = args_get(args, "staged") != NULL;
 	request.query.vulnerability = args_get(args, "vulnerability") != NULL;
@@ -296,7 +294,7 @@ static int run(const struct args *args, bugborn_error *err)
 	    args_get_count(&request.query.top, args, "top", 0, G_MAXINT, err) != BUGBORN_OK ||
 	    (!introduced[0] &&
 	     methods_open_chosen(&request.method, args, NULL, err) != BUGBORN_OK) ||
-	    bugborn_repo_open(&request.repo, path ? path : ".", &options, err) != BUGBORN_OK)
+	    args_open_repo(&request.repo, args, err) != BUGBORN_OK)
 		goto done;
 	exit_status = record ? narrow_record(&request, record, err) : assess_fix(&request, err);
 done:
@@ -311,25 +309,22 @@ done:
 static void failed(const struct args *args, const bugborn_error *err)
 {
 	const char *method = args_get(args, "introduced") ? METHOD_GIVEN : methods_chosen(args);
-	GString *out;
 	json_t *failure;
 
 	if (!args_is(args, "format", "json"))
 		return;
-	out = g_string_new("");
 	failure = report_json_failure(method, args_operands(args), BUGBORN_EINVALID, err);
 	report_affected_nothing(failure);
-	write_json(out, failure);
-	console_print(out, NULL);
-	g_string_free(out, TRUE);
+	console_print_json(failure, NULL);
+	json_decref(failure);
 }
 
 static const struct flag flags[] = {
 	FLAG_DIRECTORY,
 	{ "introduced", 0, "COMMIT", "the bug came with this commit; may be repeated" },
 	FLAG_METHOD,
-	{ "vulnerability", 0, NULL, "rank as security teams label: favour the flaw's origin" },
-	{ "exclude", 0, "COMMIT", "never name this commit; may be repeated" },
+	FLAG_VULNERABILITY,
+	FLAG_EXCLUDE,
 	FLAG_TOP,
 	{ "tags", 0, "GLOB", "judge only the tags that match; may be repeated" },
 	{ "format", 0, "FORMAT", "what to print", "text json osv cve html" },
@@ -338,7 +333,7 @@ static const struct flag flags[] = {
 	{ "id", 0, "ID", "the id of an OSV record (default: a local one)" },
 	{ "url", 0, "URL", "the repository's address in a record (default: its remote's)" },
 	{ "osv", 0, "FILE", "print this OSV record, narrowed; - is standard input" },
-	{ "staged", 0, NULL, "the fix is what is staged for the next commit" },
+	FLAG_STAGED,
 	FLAG_NO_CACHE,
 	{ NULL },
 };

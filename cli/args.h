@@ -44,8 +44,7 @@ char *args_forge(const struct args *args, const bugborn_repo *repo);
 bugborn_status args_refuse(const struct args *args, bugborn_error *err, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 
-/* All that the command takes: its own table, --help, then the settings. Returns the first two's
- * length. */
+/* The command's own flags, --help, then the methods' settings. Returns where the settings start. */
 size_t command_flags(flag_vec *out, const struct command *command);
 
 #endif

@@ -156,12 +156,12 @@ static void failed(const struct args *args, const bugborn_error *err)
 static const struct flag flags[] = {
 	FLAG_DIRECTORY,
 	FLAG_METHOD,
-	{ "vulnerability", 0, NULL, "rank as security teams label: favour the flaw's origin" },
-	{ "exclude", 0, "COMMIT", "never name this commit; may be repeated" },
+	FLAG_VULNERABILITY,
+	FLAG_EXCLUDE,
 	FLAG_TOP,
 	{ "format", 0, "FORMAT", "what to print", "text json hash fixes html dot" },
 	FLAG_COMMIT_URL,
-	{ "staged", 0, NULL, "the fix is what is staged for the next commit" },
+	FLAG_STAGED,
 	{ "patch", 0, "FILE", "the fix is this diff against HEAD; - is standard input" },
 	{ "message", 'm', "TEXT", "the message of a fix that is not yet committed" },
 	FLAG_NO_CACHE,
@@ -190,7 +190,8 @@ const struct command find_command = {
 		"are parts or copies of one fix, and give one answer. A merge is read against its "
 		"first parent.\n\n"
 		"The formats 'hash' and 'fixes' print only the verdict, as full hashes or as Fixes: "
-		"trailers. 'html' is a page with the diffs and the lines' history. 'dot' prints the graph that a graph method saw, for Graphviz.\n\n"
+		"trailers. 'html' is a page with the diffs and the lines' history. 'dot' prints "
+		"the graph that a graph method saw, for Graphviz.\n\n"
 		"The exit status is 0 if a commit is named, 1 if none can be, and 2 after an error.",
 	.flags = flags,
 	.examples = examples,

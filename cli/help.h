@@ -11,8 +11,7 @@ void help_overview(GString *out);
 /* In brief, only the usage and the command's own options. */
 void help_command(GString *out, const struct command *command, bool brief);
 
-/* New strings: "-C, --directory DIR", indented if there is no letter; and the help, with choices.
- */
+/* New strings: "-C, --directory DIR", indented if it has no letter; the help, with choices. */
 char *help_flag_term(const struct flag *flag);
 char *help_flag_text(const struct flag *flag);
 

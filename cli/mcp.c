@@ -31,8 +31,7 @@ static bugborn_status serve(const struct mcp_options *options, bugborn_error *er
 	return status;
 }
 
-/* The repository is not opened yet: clients show a failed call's words, but not a failed start's.
- */
+/* The repository is opened later: clients show a failed call's words, but not a failed start's. */
 static int run(const struct args *args, bugborn_error *err)
 {
 	const char *path = args_get(args, "directory");

@@ -1,5 +1,4 @@
-/* Methods declare their own settings. Commands offer them as options, and hand each to its owner.
- */
+/* Methods declare their own settings. Commands offer them as options, and pass them on. */
 #ifndef BUGBORN_CLI_METHODS_H
 #define BUGBORN_CLI_METHODS_H
 

@@ -1,5 +1,4 @@
-/* Labels are mined from commit messages, so a method that is scored or trained must not see them.
- */
+/* Labels are mined from messages, so a method that is scored or trained must not see them. */
 #ifndef BUGBORN_CORPUS_MASK_H
 #define BUGBORN_CORPUS_MASK_H
 

@@ -115,20 +115,19 @@ static json_t *group_json(const u32_vec *chosen, const outcome_vec *outcomes,
 			  const outcome_vec *baseline)
 {
 	json_t *group = json_pack("{s:I}", "cases", (json_int_t)chosen->len);
-	double figures[FIGURES], *samples = g_new(double, FIGURES *RESAMPLES);
+	double figures[FIGURES], samples[FIGURES][RESAMPLES];
 	GRand *random = g_rand_new_with_seed(SEED);
 
 	for (size_t i = 0; i < RESAMPLES; i++) {
 		measure(figures, chosen, outcomes, baseline, random);
 		for (size_t figure = 0; figure < FIGURES; figure++)
-			samples[figure * RESAMPLES + i] = figures[figure];
+			samples[figure][i] = figures[figure];
 	}
 	measure(figures, chosen, outcomes, baseline, NULL);
 	for (size_t figure = 0; figure < (baseline ? FIGURES : F1_GAIN); figure++)
 		json_object_set_new(group, figure_names[figure],
-				    interval_json(figures[figure], samples + figure * RESAMPLES));
+				    interval_json(figures[figure], samples[figure]));
 	g_rand_free(random);
-	g_free(samples);
 	return group;
 }
 

@@ -35,8 +35,7 @@ struct table_reader {
 	char **columns;
 };
 
-/* How many columns of a case the line names, if one is the fix's; else 0, and `out` is untouched.
- */
+/* How many fields of a case the line names, if the fix is one; else 0, and `out` is untouched. */
 size_t table_reader_open(struct table_reader *out, struct span header);
 void table_reader_release(struct table_reader *reader);
 bool table_reader_next(struct record *out, const struct table_reader *reader, struct input *input);

@@ -118,8 +118,8 @@ static void write_pyszz(GString *out, const struct bug_case *bug, json_t *row)
 	json_object_set(record, "inducing_commit_hash", json_object_get(row, "inducing"));
 	json_object_set_new(record, "bugborn", ours);
 
-	line = json_dumps(record,
-			  JSON_ENSURE_ASCII); /* With every digit of the caller's numbers. */
+	/* Unlike report_json_line(), this keeps every digit of the caller's numbers. */
+	line = json_dumps(record, JSON_ENSURE_ASCII);
 	g_string_append_printf(out, "%c%s\n", bug->number ? ',' : ' ', line);
 	free(line);
 	json_decref(record);

@@ -17,8 +17,9 @@ struct results_format {
 	const char *opening, *closing; /* Whole lines, or empty. */
 	const char *row_start;	       /* How the first row begins, as far as that is fixed. */
 	void (*write)(GString *out, const struct bug_case *bug, json_t *row);
-	json_t *(*read)(
-		struct span line); /* An object with "status", "stamp" and "fix"; or NULL. */
+
+	/* An object with "status", "stamp" and "fix"; or NULL. */
+	json_t *(*read)(struct span line);
 };
 
 /* For "json", "csv", "pyszz", and "csv affected", which has two more columns; else NULL. */

@@ -26,8 +26,7 @@ struct job {
 };
 
 struct run_plan {
-	/* Every case is in `repo_path`, or else in `repos_dir`/<repo>; NULL means the current
-	 * folder. */
+	/* Every case is in `repo_path`, or else in `repos_dir`/<repo>, by default ./<repo>. */
 	const char *repo_path, *repos_dir;
 	bool no_cache;
 	size_t jobs, max_open;

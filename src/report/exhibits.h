@@ -38,8 +38,7 @@ void exhibits_release(struct exhibits *exhibits);
 /* The chain's step at a commit, or NULL. */
 const struct step *exhibits_step(const struct chain *chain, commit_no commit);
 
-/* The hunk that wrote a traced line, or else the one most like the fix. False if none is readable.
- */
+/* The hunk that wrote a traced line, or else that most like the fix. False if none is readable. */
 bool exhibits_excerpt(struct excerpt *out, const struct exhibits *exhibits,
 		      const struct candidate *candidate);
 

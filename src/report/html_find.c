@@ -57,9 +57,9 @@ static void write_row(struct diff_table *table, uint32_t old, uint32_t new)
 {
 	const struct page *page = table->page;
 	const char *kind = old == NONE ? "added" : new == NONE ? "removed" : "";
+	bool is_focus = table->focus != NONE && table->focus == new;
 
-	page_write(page, "<tr class=\"%s%s\">", kind,
-		   new != NONE &&new == table->focus ? " focus" : "");
+	page_write(page, "<tr class=\"%s%s\">", kind, is_focus ? " focus" : "");
 	write_number(page, old);
 	write_number(page, new);
 	page_write(page, "<td>%s ", old == NONE ? "+" : new == NONE ? "-" : " ");
@@ -233,8 +233,9 @@ static void write_candidates(const struct page *page, const struct exhibits *exh
 static void write_lane_name(const struct page *page, const struct exhibits *exhibits,
 			    const struct lane *lane)
 {
-	page_write(page, "<b class=\"lane\">%.*s</b>", 1,
-		   &(char){ (char)('A' + (lane - exhibits->lanes.at)) });
+	char name[] = { (char)('A' + (lane - exhibits->lanes.at)), '\0' };
+
+	page_write(page, "<b class=\"lane\">%s</b>", name);
 }
 
 static void write_legend(const struct page *page, const struct exhibits *exhibits)

@@ -27,8 +27,7 @@ json_t *report_json_number(double number);
 const char *report_json_text(const json_t *object, const char *key);
 double report_json_real(const json_t *object, const char *key);
 
-/* Append `value` and a line feed. The line is ASCII, so it is as safe on a terminal as in a file.
- */
+/* Append `value` and a line feed. The line is ASCII, and so safe on a terminal too. */
 void report_json_line(GString *out, const json_t *value);
 
 #endif
