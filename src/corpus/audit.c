@@ -65,6 +65,15 @@ static void add_problem(struct audit *audit, commit_no fix, const char *code,
 	g_free(subject);
 }
 
+/* In "Fixes: 1234567", or at the end of a tracker's URL, digits that name no commit are a bug's. */
+static bool is_bug_number(const struct audit *audit, commit_no fix, const struct citation *tag)
+{
+	for (size_t i = 0; i < tag->hash.len; i++)
+		if (!g_ascii_isdigit(tag->hash.at[i]))
+			return false;
+	return tag->hash.len < SHORT_HASH && catalog_resolve(audit->catalog, tag, fix) == NONE;
+}
+
 /* Returns the commit that the tag means, or NONE. */
 static commit_no check_spelling(struct audit *audit, commit_no fix, const struct citation *tag)
 {
@@ -125,7 +134,8 @@ static bugborn_status check_commit(struct audit *audit, commit_no fix, bugborn_e
 	vec_each (declaration, &declarations) {
 		commit_no cause;
 
-		if (declaration->how != HOW_FIXES || !declaration->citation.hash.len)
+		if (declaration->how != HOW_FIXES || !declaration->citation.hash.len ||
+		    is_bug_number(audit, fix, &declaration->citation))
 			continue;
 		audit->tags++;
 		cause = check_spelling(audit, fix, &declaration->citation);

@@ -103,7 +103,9 @@ expect_in_stderr 'cannot write to ../absent/model'
 begin 'check reports tags that are wrong, and mends them'
 prepare
 fix good "$tag
-Fixes: #12"
+Fixes: #12
+Fixes: 1234567
+Fixes: https://bugs.example.org/show_bug.cgi?id=2345678"
 run bugborn check --no-ranking bug..good
 expect_status 0
 expect_stdout 'commits: 1, tags: 1, problems: 0'
