@@ -51,6 +51,13 @@ commit fix get.c 'int get(struct box *box)' '{' '	if (!box) return 0;' '	return 
 expect_inducing tracevic fix bug
 expect_unknown neural fix nothing-to-trace
 
+begin 'anchors are shown beside the removed lines of the next commit'
+commit old f.c 'void f(void)' '{' '	open(1);' '	shut(2);' '}'
+commit new f.c 'void f(void)' '{' '	open(1);' '	shut(2);' '	spare(3);' '	extra(4);' '}'
+commit fix f.c 'void f(void)' '{' '	open(1);' '	check(5);' '	shut(2);' '}'
+run bugborn find --method tracevic --format json fix
+expect_json '[.candidates[].subject] | sort' '["new","old"]'
+
 begin 'the drawing has every kind of edge'
 off_by_one
 run bugborn find --method tracevic --format dot fix

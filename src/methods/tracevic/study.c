@@ -1,7 +1,6 @@
 #include "methods/tracevic/study.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 
 static void add_file_starts(start_vec *out, const struct fix_file *file, struct view view)
 {
@@ -73,17 +72,28 @@ static bugborn_status study_trace(struct study *study, bugborn_error *err)
 
 struct choice {
 	struct shown_line line;
-	uint64_t group; /* Equal for lines with the same commits, and both removed or both not. */
 	float interest;
 	uint32_t turn; /* Its place in its group. */
 };
 
+/* 0 within a group: lines with the same commits, and both removed or both not. */
+static int compare_groups(const struct choice *first, const struct choice *second)
+{
+	const struct chain *a = first->line.chain, *b = second->line.chain;
+	int order = ORDER(a->start.kind == START_REMOVED, b->start.kind == START_REMOVED);
+
+	for (size_t i = 0; !order && i < MIN(a->steps.len, b->steps.len); i++)
+		order = ORDER(a->steps.at[i].commit, b->steps.at[i].commit);
+	return order ? order : ORDER(a->steps.len, b->steps.len);
+}
+
 static int by_group(const void *left, const void *right)
 {
 	const struct choice *a = left, *b = right;
+	int order = compare_groups(a, b);
 
-	if (a->group != b->group)
-		return ORDER(a->group, b->group);
+	if (order)
+		return order;
 	return a->interest != b->interest ? ORDER(b->interest, a->interest)
 					  : ORDER(a->line.chain, b->line.chain);
 }
@@ -102,11 +112,9 @@ static int by_turn(const void *left, const void *right)
 static struct choice choice_of(const struct study *study, const struct chain *chain)
 {
 	const struct start *start = &chain->start;
-	struct choice choice = { { chain }, start->kind == START_REMOVED };
+	struct choice choice = { { chain } };
 	float text[NODE_FEATURES] = { 0 };
 
-	for (size_t i = 0; i < chain->steps.len; i++)
-		choice.group = hash_mix(choice.group, chain->steps.at[i].commit + UINT64_C(2));
 	measure_text(text, study, text_line(start->file->edit.old.text, start->line),
 		     start->file->language);
 	choice.interest = line_is_meaningful(start->file, start->line) + text[NODE_NAMES_REMOVED] +
@@ -124,7 +132,8 @@ static void study_choose(struct study *study)
 	vec_sort(&choices, by_group);
 	for (size_t first = 0, end; first < choices.len; first = end) {
 		for (end = first;
-		     end < choices.len && choices.at[end].group == choices.at[first].group; end++)
+		     end < choices.len && !compare_groups(&choices.at[end], &choices.at[first]);
+		     end++)
 			choices.at[end].turn = end - first;
 		for (size_t i = first; i < end; i++)
 			choices.at[i].line.twins = end - first;
