@@ -322,8 +322,9 @@ enum {
 
 const struct language languages[] = {
 	{ "C", "c", C_FAMILY | TRAIT_PLAIN_HEADS, "L u U u8", c_keywords, tree_sitter_c, c_roles },
-	{ "C", "h", C_FAMILY | TRAIT_PLAIN_HEADS | TRAIT_DELIMITED_RAW | TRAIT_MAYBE_CPLUSPLUS,
-	  "L u U u8 R", c_keywords, tree_sitter_c, c_roles },
+	{ "C header", "h",
+	  C_FAMILY | TRAIT_PLAIN_HEADS | TRAIT_DELIMITED_RAW | TRAIT_MAYBE_CPLUSPLUS, "L u U u8 R",
+	  c_keywords, tree_sitter_c, c_roles },
 	{ "C++", "cc cpp cxx c++ C hh hpp hxx h++ ipp tcc inl", C_FAMILY | TRAIT_DELIMITED_RAW,
 	  "L u U u8 R LR uR UR u8R", cpp_keywords, tree_sitter_cpp, c_roles },
 	{ "Java", "java", TRAIT_SLASH_COMMENTS | TRAIT_TRIPLE_QUOTES | TRAIT_FALLS_THROUGH, "",

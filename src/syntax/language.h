@@ -7,6 +7,7 @@ struct language;
 /* By the path's ending; NULL if it is none of them. */
 const struct language *language_of_path(const char *path);
 
+/* No two share a name, so it may be part of a cache's key. */
 const char *language_name(const struct language *language);
 
 #endif

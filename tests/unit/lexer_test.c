@@ -20,7 +20,7 @@ static void assert_tokens(const char *path, const char *source, const char *expe
 
 TEST(languages_go_by_the_ending)
 {
-	assert_string_equal(language_name(language_of_path("a/b.h")), "C");
+	assert_string_equal(language_name(language_of_path("a/b.h")), "C header");
 	assert_string_equal(language_name(language_of_path("b.test.tsx")), "TSX");
 	assert_null(language_of_path("a.c/Makefile"));
 	assert_null(language_of_path("c"));
