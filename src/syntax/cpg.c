@@ -17,13 +17,17 @@ struct cpg_file {
 	bool fell_back;
 };
 
-static void cpg_free(struct cpg *cpg)
+void cpg_release(struct cpg *cpg)
 {
-	if (!cpg)
-		return;
 	vec_release(&cpg->nodes);
 	for (int flow = 0; flow < CPG_FLOWS; flow++)
 		vec_release(&cpg->edges[flow]);
+}
+
+static void cpg_free(struct cpg *cpg)
+{
+	if (cpg)
+		cpg_release(cpg);
 	g_free(cpg);
 }
 

@@ -20,9 +20,10 @@
 #include "diff/text.h"
 #include "syntax/grammar.h"
 
-/* A larger function is taken line by line: data flow needs memory by the square of this. */
+/* A larger function is taken line by line: its flows can grow by the square of its nodes. */
 enum {
 	CPG_MAX_NODES = 8192,
+	CPG_MAX_EDGES = 1 << 20, /* Of one flow, before repeats are dropped. */
 	CPG_NO_NODE = -1
 };
 
@@ -50,6 +51,15 @@ struct cpg {
 	VEC(struct cpg_node) nodes;
 	cpg_edge_vec edges[CPG_FLOWS]; /* Sorted and distinct. */
 };
+
+/* Leaves it without nodes or edges. */
+void cpg_release(struct cpg *cpg);
+
+static inline bool cpg_is_too_large(const struct cpg *cpg)
+{
+	return cpg->nodes.len > CPG_MAX_NODES || cpg->edges[CPG_CONTROL].len > CPG_MAX_EDGES ||
+	       cpg->edges[CPG_DATA].len > CPG_MAX_EDGES;
+}
 
 /* The graphs of one text, made as they are asked for. It belongs to one thread. */
 struct cpg_file;

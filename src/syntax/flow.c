@@ -488,7 +488,7 @@ void walk_statement(struct walk *walk, TSNode node)
 	enum role role = tree_role(walk->tree, node);
 	size_t scope = walk->scope.len;
 
-	if (ts_node_is_null(node) || walk->cpg->nodes.len > CPG_MAX_NODES)
+	if (ts_node_is_null(node) || cpg_is_too_large(walk->cpg))
 		return;
 	walk->depth++;
 	if (ts_node_is_error(node) || walk->depth > WALK_MAX_DEPTH)
@@ -534,18 +534,28 @@ void walk_aside(struct walk *walk, TSNode node)
 	frontier_join(walk, &before);
 }
 
+/* Returns false, and leaves the graph unfinished, if the function is too large. */
+static bool add_data_flow(struct walk *walk)
+{
+	struct cpg *cpg = walk->cpg;
+
+	if (cpg_is_too_large(cpg) || walk->accesses.len > 8 * (size_t)CPG_MAX_NODES)
+		return false;
+	cpg_edges_make_set(&cpg->edges[CPG_CONTROL]);
+	reach_definitions(cpg, &walk->accesses);
+	if (cpg_is_too_large(cpg))
+		return false;
+	cpg_edges_make_set(&cpg->edges[CPG_DATA]);
+	return true;
+}
+
 void flow_build(struct cpg *cpg, struct tree *tree, TSNode function)
 {
 	struct walk walk = { .cpg = cpg, .tree = tree };
 
 	walk_function(&walk, function);
-	if (cpg->nodes.len > CPG_MAX_NODES || walk.accesses.len > 8 * (size_t)CPG_MAX_NODES) {
-		cpg->nodes.len = cpg->edges[CPG_CONTROL].len = cpg->edges[CPG_DATA].len = 0;
-	} else {
-		cpg_edges_make_set(&cpg->edges[CPG_CONTROL]);
-		reach_definitions(cpg, &walk.accesses);
-		cpg_edges_make_set(&cpg->edges[CPG_DATA]);
-	}
+	if (!add_data_flow(&walk))
+		cpg_release(cpg);
 	vec_release(&walk.frontier);
 	vec_release(&walk.jumps);
 	vec_release(&walk.labels);

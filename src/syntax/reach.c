@@ -92,7 +92,7 @@ static void reach_link_reads(struct reach *reach, const access_vec *accesses)
 		end = variable_end(accesses, first);
 		for (size_t i = first; i < end; i++)
 			end_write += accesses->at[i].kind != ACCESS_READ;
-		for (size_t i = first; i < end; i++) {
+		for (size_t i = first; i < end && !cpg_is_too_large(reach->cpg); i++) {
 			const struct access *read = &accesses->at[i];
 			const uint64_t *in = set_of(reach, reach->in, read->node);
 

@@ -18,7 +18,10 @@ struct access {
 
 typedef VEC(struct access) access_vec;
 
-/* Add a data edge from each write to each read that it reaches. A node reads before it writes. */
+/*
+ * Add a data edge from each write to each read that it reaches, until the graph is too large.
+ * A node reads before it writes.
+ */
 void reach_definitions(struct cpg *cpg, access_vec *accesses);
 
 #endif
