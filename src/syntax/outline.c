@@ -1,6 +1,7 @@
 #include "syntax/outline.h"
 
 #include "base/hash.h"
+#include "diff/diff.h"
 #include "syntax/chunks.h"
 #include "syntax/regions.h"
 
@@ -78,11 +79,6 @@ static struct regions *outline_regions(struct outline *outline, struct line_rang
 	return regions;
 }
 
-static uint32_t region_height(const struct region *region)
-{
-	return region->lines.end - region->lines.first;
-}
-
 /* Inner regions paint over outer ones. Of two statements on a line, the longer wins. */
 static void part_paint(struct part *part, uint32_t index)
 {
@@ -92,14 +88,14 @@ static void part_paint(struct part *part, uint32_t index)
 		uint32_t *slot = &part->innermost[line][region->kind];
 
 		if (region->kind != REGION_STATEMENT || !*slot ||
-		    region_height(region) > region_height(&regions[*slot - 1]))
+		    range_len(region->lines) > range_len(regions[*slot - 1].lines))
 			*slot = index + 1;
 	}
 }
 
 static struct part *part_new(struct line_range lines, struct regions *regions)
 {
-	size_t height = regions->count ? lines.end - lines.first : 0;
+	size_t height = regions->count ? range_len(lines) : 0;
 	struct part *part = g_malloc0(sizeof(*part) + height * sizeof(*part->innermost));
 
 	part->lines = lines;

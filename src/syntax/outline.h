@@ -49,8 +49,9 @@ bool outline_block(struct line_range *out, struct outline *outline, uint32_t lin
 struct line_range outline_statement(struct outline *outline, uint32_t line);
 
 /*
- * Whether some question so far was about a chunk beyond the parser's limits (see tree.h). There,
- * outline_is_code() still holds, but no line has a definition, a block or a longer statement.
+ * Whether some question so far was about a chunk beyond the parser's limits (see tree.h), or nested
+ * thousands deep. There, outline_is_code() still holds, but no line has a definition, a block or a
+ * longer statement.
  */
 bool outline_is_limited(const struct outline *outline);
 

@@ -1,6 +1,12 @@
 #include "syntax/regions.h"
 
+#include "diff/diff.h"
 #include "syntax/tree.h"
+
+/* The sum of a chunk's regions' heights. An outline's work grows with it. */
+enum {
+	MAX_COVERED_LINES = 1 << 24
+};
 
 /* A statement whose children are being visited. */
 struct open_statement {
@@ -47,13 +53,13 @@ static void survey_add_unnamed(struct survey *survey, enum region_kind kind, uin
 }
 
 /* A statement that holds a block, as a lambda or a table does, ends where the block begins. */
-static void survey_block(struct survey *survey, TSNode node, uint32_t parent_start)
+static void survey_block(struct survey *survey, TSNode node, TSNode parent)
 {
 	uint32_t start = ts_node_start_byte(node);
 	bool is_indented = survey->tree->language->traits & TRAIT_INDENTED;
 	struct line_range lines;
 
-	survey_add_unnamed(survey, REGION_BLOCK, is_indented ? parent_start : start,
+	survey_add_unnamed(survey, REGION_BLOCK, is_indented ? ts_node_start_byte(parent) : start,
 			   ts_node_end_byte(node));
 	lines = vec_last(&survey->regions)->lines;
 	if (lines.end - lines.first == 1) {
@@ -68,7 +74,7 @@ static void survey_block(struct survey *survey, TSNode node, uint32_t parent_sta
 	}
 }
 
-static void survey_definition(struct survey *survey, TSNode node, enum role role)
+static void survey_definition(struct survey *survey, TSNode node, TSNode parent, enum role role)
 {
 	uint32_t start = ts_node_start_byte(node), end = ts_node_end_byte(node);
 	bool is_function = role == ROLE_FUNCTION || role == ROLE_LAMBDA;
@@ -77,7 +83,8 @@ static void survey_definition(struct survey *survey, TSNode node, enum role role
 	if (tree_head_at(survey->tree, start) || (!is_function && start < survey->function_end) ||
 	    (role == ROLE_TYPE && ts_node_is_null(tree_body(survey->tree, node))))
 		return;
-	name = tree_name(survey->tree, node);
+	name = role == ROLE_LAMBDA ? tree_lambda_name(survey->tree, node, parent)
+				   : tree_name(survey->tree, node);
 	if (is_function)
 		survey->function_end = MAX(survey->function_end, end);
 	if (name.len || role == ROLE_FUNCTION || (role == ROLE_TYPE && !survey->open.len))
@@ -85,7 +92,7 @@ static void survey_definition(struct survey *survey, TSNode node, enum role role
 			   name);
 }
 
-static void survey_node(struct survey *survey, TSNode node, uint32_t parent_start)
+static void survey_node(struct survey *survey, TSNode node, TSNode parent)
 {
 	enum role role = tree_role(survey->tree, node);
 	uint32_t start = ts_node_start_byte(node);
@@ -95,11 +102,11 @@ static void survey_node(struct survey *survey, TSNode node, uint32_t parent_star
 	while (survey->open.len && vec_last(&survey->open)->end <= start)
 		survey->open.len--;
 	if (role == ROLE_BLOCK) {
-		survey_block(survey, node, parent_start);
+		survey_block(survey, node, parent);
 		return;
 	}
 	if (role <= ROLE_DECLARATION)
-		survey_definition(survey, node, role);
+		survey_definition(survey, node, parent, role);
 	if (role == ROLE_DO && !ts_node_is_null(node_field(node, "condition"))) {
 		survey_add_unnamed(survey, REGION_STATEMENT,
 				   ts_node_start_byte(node_field(node, "condition")),
@@ -118,27 +125,36 @@ static void survey_node(struct survey *survey, TSNode node, uint32_t parent_star
 static void survey_tree(struct survey *survey)
 {
 	TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(survey->tree->parsed));
-	u32_vec parent_starts = { 0 };
+	node_vec parents = { 0 };
 
 	vec_each (head, &survey->tree->heads) {
 		survey_add(survey, REGION_FUNCTION, head->start, head->body_end,
 			   (struct span){ survey->tree->source.at + head->name, head->name_len });
 		survey_add_unnamed(survey, REGION_BLOCK, head->body, head->body_end);
 	}
-	vec_push(&parent_starts, 0);
-	while (parent_starts.len) {
+	vec_push(&parents, ts_tree_cursor_current_node(&cursor)); /* The root is its own. */
+	while (parents.len) {
 		TSNode node = ts_tree_cursor_current_node(&cursor);
 
-		survey_node(survey, node, *vec_last(&parent_starts));
+		survey_node(survey, node, *vec_last(&parents));
 		if (ts_tree_cursor_goto_first_child(&cursor)) {
-			vec_push(&parent_starts, ts_node_start_byte(node));
+			vec_push(&parents, node);
 			continue;
 		}
-		while (!ts_tree_cursor_goto_next_sibling(&cursor) && --parent_starts.len)
+		while (!ts_tree_cursor_goto_next_sibling(&cursor) && --parents.len)
 			ts_tree_cursor_goto_parent(&cursor);
 	}
-	vec_release(&parent_starts);
+	vec_release(&parents);
 	ts_tree_cursor_delete(&cursor);
+}
+
+static size_t covered_lines(const struct survey *survey)
+{
+	size_t lines = 0;
+
+	for (size_t i = 0; i < survey->regions.len; i++)
+		lines += range_len(survey->regions.at[i].lines);
+	return lines;
 }
 
 GBytes *regions_parse(const struct text *text, struct line_range chunk,
@@ -146,13 +162,17 @@ GBytes *regions_parse(const struct text *text, struct line_range chunk,
 {
 	struct survey survey = { tree_parse(text_lines(text, chunk), language), text, chunk };
 	struct regions *record;
+	bool is_limited;
 	size_t size;
 
 	if (survey.tree)
 		survey_tree(&survey);
+	is_limited = !survey.tree || covered_lines(&survey) > MAX_COVERED_LINES;
+	if (is_limited)
+		survey.regions.len = 0;
 	size = sizeof(*record) + survey.regions.len * sizeof(*record->at);
 	record = g_malloc(size);
-	*record = (struct regions){ REGIONS_VERSION, !survey.tree, survey.regions.len };
+	*record = (struct regions){ REGIONS_VERSION, is_limited, survey.regions.len };
 	for (size_t i = 0; i < survey.regions.len; i++)
 		record->at[i] = survey.regions.at[i];
 	vec_release(&survey.regions);

@@ -151,13 +151,12 @@ static TSNode name_step(struct tree *tree, TSNode node)
 }
 
 /* What a lambda is assigned to, or a null node. */
-static TSNode lambda_target(struct tree *tree, TSNode lambda)
+static TSNode lambda_target(struct tree *tree, TSNode lambda, TSNode parent)
 {
 	static const char *const fields[] = { "left", "name",	  "declarator",
 					      "key",  "property", "pattern" };
-	TSNode parent = ts_node_parent(lambda);
 
-	if (ts_node_is_null(parent) || tree_role(tree, parent) == ROLE_LAMBDA ||
+	if (tree_role(tree, parent) == ROLE_LAMBDA ||
 	    !(ts_node_eq(node_field(parent, "value"), lambda) ||
 	      (tree_has_role(tree, parent, ROLE_ASSIGNMENT) &&
 	       ts_node_eq(node_field(parent, "right"), lambda))))
@@ -168,18 +167,27 @@ static TSNode lambda_target(struct tree *tree, TSNode lambda)
 	return (TSNode){ 0 };
 }
 
-struct span tree_name(struct tree *tree, TSNode node)
+/* Where the steps from `name` end. If that is null, an empty span at the start of `owner`. */
+static struct span name_text(struct tree *tree, TSNode owner, TSNode name)
 {
-	TSNode name = tree_role(tree, node) == ROLE_LAMBDA ? node_field(node, "name")
-							   : name_step(tree, node);
-
-	if (ts_node_is_null(name) && tree_role(tree, node) == ROLE_LAMBDA)
-		name = lambda_target(tree, node);
 	if (ts_node_is_null(name))
-		return (struct span){ tree_text(tree, node).at, 0 };
+		return (struct span){ tree_text(tree, owner).at, 0 };
 	for (TSNode inner = name; !ts_node_is_null(inner); inner = name_step(tree, inner))
 		name = inner;
 	return tree_text(tree, name);
+}
+
+struct span tree_name(struct tree *tree, TSNode node)
+{
+	return name_text(tree, node, name_step(tree, node));
+}
+
+struct span tree_lambda_name(struct tree *tree, TSNode lambda, TSNode parent)
+{
+	TSNode name = node_field(lambda, "name");
+
+	return name_text(tree, lambda,
+			 ts_node_is_null(name) ? lambda_target(tree, lambda, parent) : name);
 }
 
 const struct head *tree_head_at(const struct tree *tree, uint32_t offset)

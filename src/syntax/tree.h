@@ -17,6 +17,8 @@ enum {
 	TREE_MAX_BYTES = 512 * 1024
 };
 
+typedef VEC(TSNode) node_vec;
+
 struct tree {
 	const struct language *language;
 	struct span source; /* As it was before any repair. */
@@ -41,6 +43,9 @@ uint32_t tree_head_end(struct tree *tree, TSNode node);
 
 /* What a definition defines; empty if it has no name. */
 struct span tree_name(struct tree *tree, TSNode node);
+
+/* The same for a lambda. Tree-sitter would search for its parent all the way from the root. */
+struct span tree_lambda_name(struct tree *tree, TSNode lambda, TSNode parent);
 
 /* The function that was found by its brackets and holds `offset`, or NULL. */
 const struct head *tree_head_at(const struct tree *tree, uint32_t offset);

@@ -61,8 +61,6 @@ struct operands {
 	size_t first_access, first_value;
 };
 
-typedef VEC(TSNode) node_vec;
-
 /* The named children, without comments. */
 node_vec walk_children(struct walk *walk, TSNode node);
 
