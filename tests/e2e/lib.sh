@@ -59,6 +59,15 @@ run() {
 	"$@" >"$out" 2>"$err" || status=$?
 }
 
+# Refusals must come before the memory is spent. Sanitizers reserve too much for such a cap.
+capped() {
+	if ldd "$(command -v bugborn)" | grep -q 'lib[at]san'; then
+		bugborn "$@"
+	else
+		prlimit --data=400000000 --cpu=20 bugborn "$@"
+	fi
+}
+
 die() {
 	printf 'FAILED: %s: %s\n' "$title" "$*"
 	tail -n 40 "$out" "$err"

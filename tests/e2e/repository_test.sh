@@ -183,15 +183,6 @@ git add doc
 git diff --cached --no-prefix >../fix.patch
 expect_inducing r --patch=../fix.patch bug
 
-# Refusals must come before the memory is spent. Sanitizers reserve too much for such a cap.
-capped() {
-	if ldd "$(command -v bugborn)" | grep -q 'lib[at]san'; then
-		bugborn "$@"
-	else
-		prlimit --data=400000000 --cpu=20 bugborn "$@"
-	fi
-}
-
 begin 'a vendored import, a minified file and a huge blob do not stall the rest'
 seq 100000 | sed 's/.*/int vendored_&;/' >vendor.c
 seq 100000 | sed 's/.*/var a&=&;/' | tr -d '\n' >min.js
