@@ -1,0 +1,75 @@
+/* Source code, in the language that the first byte picks: its outline and its graphs. */
+#include "fuzz.h"
+
+#include "syntax/cpg.h"
+#include "syntax/outline.h"
+
+static bool holds(struct line_range lines, uint32_t line, const struct text *text)
+{
+	return lines.first <= line && line < lines.end && lines.end <= text->lines;
+}
+
+static bool is_inside(struct span span, const struct text *text)
+{
+	return text->data <= span.at && span.at + span.len <= text->data + text->size;
+}
+
+static void check_outline(struct outline *outline, uint32_t line, const struct text *text)
+{
+	struct definition owner;
+	struct line_range block;
+
+	require(holds(outline_statement(outline, line), line, text));
+	if (outline_block(&block, outline, line))
+		require(holds(block, line, text));
+	if (outline_definition(&owner, outline, line))
+		require(holds(owner.lines, line, text) && is_inside(owner.name, text));
+}
+
+static void check_graph(const struct cpg *cpg, const struct text *text)
+{
+	for (size_t i = 0; i < cpg->nodes.len; i++)
+		require(is_inside(cpg->nodes.at[i].text, text));
+	for (int flow = 0; flow < CPG_FLOWS; flow++) {
+		const cpg_edge_vec *edges = &cpg->edges[flow];
+
+		for (size_t i = 0; i < edges->len; i++)
+			require(MAX(edges->at[i].from, edges->at[i].to) < cpg->nodes.len);
+	}
+}
+
+static const struct language *language_picked(unsigned char byte)
+{
+	size_t count = 1;
+
+	while (languages[count].name)
+		count++;
+	return &languages[byte % count];
+}
+
+FUZZ_TARGET(input)
+{
+	const struct cpg *checked = NULL;
+	const struct language *language;
+	struct outline *outline;
+	struct cpg_file *graphs;
+	struct text *text;
+
+	if (!input.len)
+		return;
+	language = language_picked(input.at[0]);
+	text = text_new(g_bytes_new(input.at + 1, input.len - 1));
+	outline = outline_new(text, language, NULL);
+	graphs = cpg_file_new(text, language);
+	for (uint32_t line = 0; line < text->lines; line++) {
+		const struct cpg *cpg = cpg_around(graphs, line);
+
+		check_outline(outline, line, text);
+		if (cpg != checked)
+			check_graph(cpg, text);
+		checked = cpg;
+	}
+	cpg_file_free(graphs);
+	outline_free(outline);
+	text_unref(text);
+}
