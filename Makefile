@@ -3,18 +3,26 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 60
 
 tools := $(abspath $(BUILD))/venv
-sanitized := $(BUILD)/sanitized
+# Only bash expands the tilde in REPO=~/project.
+repo := $(REPO:~/%=$(HOME)/%)
+comma := ,
 export PATH := $(tools)/bin:$(PATH)
 MAKEFLAGS += --no-print-directory
 
 # $(call compile,FOLDER,CMAKE FLAGS)
 compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_RULE_MESSAGES=OFF \
 	-DCMAKE_TARGET_MESSAGES=OFF $(2) $(CMAKE_FLAGS) && cmake --build $(1) -j $(JOBS)
+# $(call compile_sanitized,FOLDER,SANITIZERS)
+compile_sanitized = $(call compile,$(1),-DBUGBORN_SANITIZE=$(2) \
+	-DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1' \
+	-DBUGBORN_GRAMMARS=$(abspath $(BUILD))/grammars/node_modules)
+# $(call check,FOLDER)
 check = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test test-sanitized test-llm lint install deb clean
+.PHONY: all demo test test-sanitized test-threads test-install test-llm fuzz lint install deb clean
 
 all:
 	@scripts/setup build
@@ -22,7 +30,7 @@ all:
 	@$(call compile,$(BUILD),$(if $(wildcard $(BUILD)/CMakeCache.txt),,-DBUGBORN_TESTS=OFF))
 
 demo: all
-	@scripts/demo $(BUILD)/bugborn '$(REPO)' '$(FIX)'
+	@scripts/demo $(BUILD)/bugborn '$(repo)' '$(FIX)'
 
 test:
 	@scripts/setup test
@@ -30,27 +38,39 @@ test:
 	@$(call compile,$(BUILD),-DBUGBORN_TESTS=ON)
 	@$(call check,$(BUILD))
 
-# These two follow `make test`.
+# These three follow `make test`.
 test-sanitized:
-	@$(call compile,$(sanitized),-DBUGBORN_SANITIZE=address$(comma)undefined \
-		-DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1' \
-		-DBUGBORN_GRAMMARS=$(abspath $(BUILD))/grammars/node_modules)
-	@$(call check,$(sanitized))
+	@$(call compile_sanitized,$(BUILD)/sanitized,address$(comma)undefined)
+	@$(call check,$(BUILD)/sanitized)
+
+test-threads:
+	@$(call compile_sanitized,$(BUILD)/threads,thread)
+	@BUGBORN_TEST_REPO='$(abspath $(repo))' $(call check,$(BUILD)/threads) \
+		-R '/(threads|runner|network|tracevic)_test'
 
 lint:
 	@scripts/setup lint
 	@scripts/lint $(BUILD)
+
+# Install the last commit from its git URL, with make and with pip. Each compiles it afresh.
+test-install:
+	@scripts/setup test
+	@tests/e2e/install_test.sh --from-git
+	@scripts/test-install-python
+
+fuzz:
+	@scripts/setup fuzz
+	@JOBS=$(JOBS) scripts/fuzz $(FUZZ_SECONDS)
 
 test-llm: all
 	@scripts/test-llm
 
 install: all
 	@cmake --install $(BUILD)
+	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" -ne 0 ] || /sbin/ldconfig
 
 deb: all
 	@cd $(BUILD) && cpack
 
 clean:
 	rm -rf $(BUILD)
-
-comma := ,

@@ -40,3 +40,16 @@ foreach(source IN LISTS fuzz_targets)
     add_test(NAME fuzz/${name} COMMAND ${name} "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds/${seeds}")
   endif()
 endforeach()
+
+# Under ThreadSanitizer, every program's calls of GLib's locks go through threads/glib_order.c.
+add_library(glib_order OBJECT threads/glib_order.c)
+target_link_libraries(glib_order PRIVATE PkgConfig::LIBS)
+if(BUGBORN_SANITIZE MATCHES thread)
+  file(STRINGS threads/glib_order.c wrapped REGEX "^WRAP")
+  string(REGEX MATCHALL "g_[a-z_]+" wrapped "${wrapped}")
+  list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+  target_sources(core PRIVATE $<TARGET_OBJECTS:glib_order>)
+  target_link_options(core INTERFACE ${wrapped})
+else()
+  set_target_properties(glib_order PROPERTIES EXCLUDE_FROM_ALL ON) # It is only linted.
+endif()

@@ -1,12 +1,10 @@
 #!/bin/sh
 # Installed outside the checkout, the program and the README's C example find a bug's commit.
+# It installs the build at hand by CMake and from its .deb. With --from-git it instead clones the
+# last commit from its URL, builds and installs that, and deletes the clone.
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 root=$(cd "$(dirname "$0")/../.." && pwd)
-build=$(dirname "$(command -v bugborn)")
-
-# A sanitized library links only into sanitized programs.
-! grep -q '^BUGBORN_SANITIZE:STRING=.' "$build/CMakeCache.txt" || exit 77
 
 # expect_installed PREFIX
 expect_installed() {
@@ -31,6 +29,20 @@ expect_installed() {
 		die 'the library does not export exactly what the header declares'
 }
 
+if [ "${1:-}" = --from-git ]; then
+	git clone -q -c advice.detachedHead=false "file://$root" "$scratch/clone"
+	make -C "$scratch/clone" install BUILD=build DESTDIR="$scratch/root" >/dev/null
+	rm -rf "$scratch/clone"
+	begin 'make install, in a clone of a git URL'
+	expect_installed "$scratch/root/usr/local"
+	exit
+fi
+
+build=$(dirname "$(command -v bugborn)")
+
+# A sanitized library links only into sanitized programs.
+! grep -q '^BUGBORN_SANITIZE:STRING=.' "$build/CMakeCache.txt" || exit 77
+
 begin 'cmake --install'
 cmake --install "$build" --prefix "$HOME/prefix" >/dev/null
 expect_installed "$HOME/prefix"
@@ -41,5 +53,6 @@ cpack --config "$build/CPackConfig.cmake" -B "$HOME/packed" >/dev/null
 run dpkg-deb --field "$HOME"/packed/*.deb Depends
 expect_in_stdout libglib2.0
 expect_in_stdout git
+dpkg-checkbuilddeps -I -d "$(cat "$out")" /dev/null || die 'its dependencies are not met here'
 dpkg-deb --extract "$HOME"/packed/*.deb "$HOME/root"
 expect_installed "$HOME/root/usr"
