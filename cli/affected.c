@@ -1,11 +1,9 @@
 /* bugborn affected: the releases and branches that carry a bug. */
 #include "report/affected.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 #include "base/error.h"
 #include "console.h"
+#include "corpus/input.h"
 #include "history/repo.h"
 #include "methods.h"
 #include "report/cve.h"
@@ -155,23 +153,38 @@ static int assess_fix(const struct request *request, bugborn_error *err)
 
 /* An existing record */
 
+static size_t read_bytes(void *buffer, size_t room, void *input)
+{
+	struct span bytes;
+
+	input_peek(input, 0);
+	bytes = input_ahead(input, room);
+	memcpy(buffer, bytes.at, bytes.len);
+	input_take(input, bytes.len);
+	return bytes.len;
+}
+
 static bugborn_status read_record(json_t **out, const char *path, bugborn_error *err)
 {
-	FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
-	bugborn_status status = BUGBORN_OK;
-	json_error_t fault = { 0 };
+	struct input input;
+	bugborn_status status = input_open(&input, path, err);
+	json_error_t fault;
 
-	*out = file ? json_loadf(file, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault) : NULL;
-	if (!file || ferror(file)) {
-		status = error_fail(err, BUGBORN_EIO, "cannot read the record '%s': %s", path,
-				    g_strerror(errno));
+	*out = NULL;
+	if (status != BUGBORN_OK)
+		goto done;
+	*out = json_load_callback(read_bytes, &input, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
+				  &fault);
+	if (input.status != BUGBORN_OK) {
+		status = input.status;
+		*err = input.err;
 	} else if (!*out) {
 		status = error_fail(err, BUGBORN_EINVALID, "line %d of '%s' is not JSON: %s",
-				    fault.line, path, fault.text);
+				    fault.line, input.name, fault.text);
 		error_hint(err, "give one OSV record as JSON; convert YAML first");
 	}
-	if (file && file != stdin)
-		fclose(file);
+done:
+	input_release(&input);
 	return status;
 }
 

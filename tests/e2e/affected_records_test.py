@@ -90,6 +90,16 @@ class Narrowing(Records):
         with open(path) as file:
             self.assertEqual(json.load(file), record)
 
+    def test_as_windows_saves_it(self) -> None:
+        record = self.open_record()
+        expected = self.record("--osv", self.save(record))
+        path = self.home / "windows.json"
+        for encoding in "utf-8-sig", "utf-16":
+            path.write_text(
+                json.dumps(record, indent=1, ensure_ascii=False), encoding, newline="\r\n"
+            )
+            self.assertEqual(self.record("--osv", str(path)), expected)
+
     def test_zero_may_be_a_number(self) -> None:
         record = self.open_record()
         expected = self.record("--osv", self.save(record))
