@@ -303,6 +303,7 @@ static int run(const struct args *args, bugborn_error *err)
 	request.query.exclude = exclude;
 	request.options.introduced = introduced;
 	request.options.tags = tags;
+	console_cancel_on_signal(&request.query);
 	if (check_args(args, err) != BUGBORN_OK ||
 	    args_get_count(&request.query.top, args, "top", 0, G_MAXINT, err) != BUGBORN_OK ||
 	    (!introduced[0] &&

@@ -119,3 +119,14 @@ int console_signal(void)
 {
 	return caught;
 }
+
+static bool has_signal(void *unused G_GNUC_UNUSED)
+{
+	return caught != 0;
+}
+
+void console_cancel_on_signal(bugborn_query *query)
+{
+	console_catch_signals();
+	query->canceled = has_signal;
+}

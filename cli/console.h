@@ -30,4 +30,7 @@ void console_warning(const bugborn_warning *warning);
 void console_catch_signals(void);
 int console_signal(void);
 
+/* Catch them, and have them cancel `query`. A model's command would else outlive the program. */
+void console_cancel_on_signal(bugborn_query *query);
+
 #endif

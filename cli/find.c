@@ -127,6 +127,7 @@ static int run(const struct args *args, bugborn_error *err)
 
 	query.exclude = exclude;
 	query.message = message;
+	console_cancel_on_signal(&query);
 	if (read_query(&query, patch, args, err) != BUGBORN_OK ||
 	    methods_open_chosen(&method, args, args_is(args, "format", "dot") ? SETTING_DRAW : NULL,
 				err) != BUGBORN_OK ||

@@ -105,6 +105,19 @@ class Faults(Case):
 
 
 class Commands(Case):
+    def test_an_interrupt_ends_the_command_too(self) -> None:
+        for name in "find", "affected":
+            arrived = self.stall()
+            relay = "echo $$ >../pid; exec " + self.through("command")[1]
+            command = ["bugborn", name, "--method=llm4szz", "--llm-command", relay]
+            with subprocess.Popen(
+                command, cwd=self.repo, env=self.env, stderr=subprocess.DEVNULL
+            ) as process:
+                self.assertTrue(arrived.wait(60))
+                process.terminate()
+                self.assertEqual(process.wait(60), -signal.SIGTERM)
+            self.assertFalse(Path("/proc", (self.home / "pid").read_text().strip()).exists())
+
     def test_it_may_print_either_api_s_reply_and_ignore_its_input(self) -> None:
         loop = "for (i = 0; i <= slots; i++)"
         text = json.dumps({"summary": "", "root_cause": "", "files": [], "statements": [loop]})
