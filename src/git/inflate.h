@@ -1,4 +1,4 @@
-/* Git's two compressions: zlib streams and deltas. Both check every bound. */
+/* The zlib streams that git keeps objects in. */
 #ifndef BUGBORN_GIT_INFLATE_H
 #define BUGBORN_GIT_INFLATE_H
 
@@ -6,11 +6,10 @@
 
 #include "base/span.h"
 
-/* These return BUGBORN_EMISSING for damage, and BUGBORN_ELIMIT for a result above `max_size`. */
-
-/* Inflate the stream at the start of `input`. `guess` saves retries if it is the result's size. */
+/*
+ * Inflate the stream at the start of `input`. `guess` saves retries if it is the result's size.
+ * Returns BUGBORN_EMISSING for damage, and BUGBORN_ELIMIT for a result above `max_size`.
+ */
 bugborn_status inflate_stream(GBytes **out, struct span input, size_t guess, size_t max_size);
-
-bugborn_status inflate_delta(GBytes **out, struct span base, struct span delta, size_t max_size);
 
 #endif

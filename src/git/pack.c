@@ -3,13 +3,16 @@
  *
  *     whole  <-  delta  <-  delta  <-  delta
  *
- * Reading one inflates the links up to the nearest that was read lately, and keeps each of them.
- * A walk through history therefore costs one small inflation and one copy for each version.
+ * Reading one inflates the links up to the nearest that was read lately, and keeps each of them,
+ * most as a recipe. A walk through history therefore costs one small inflation and one copy for
+ * each version.
  */
 #include "git/pack.h"
 
 #include "base/vec.h"
+#include "git/delta.h"
 #include "git/inflate.h"
+#include "git/recipe.h"
 
 enum {
 	INDEX_HEADER = 8,
@@ -186,19 +189,48 @@ static bool link_parse(struct link *out, const struct pack *pack, uint64_t offse
 	return true;
 }
 
+enum form {
+	FORM_WHOLE,
+	FORM_RECIPE
+};
+
 /* With the type in the key, a hit also says that the object is of that type. */
-static struct lru_key key_of(const struct pack *pack, uint64_t offset, enum object_type type)
+static struct lru_key key_of(const struct pack *pack, uint64_t offset, enum object_type type,
+			     enum form form)
 {
-	return (struct lru_key){ (uintptr_t)pack, offset << 3 | type };
+	return (struct lru_key){ (uintptr_t)pack, offset << 4 | type << 1 | form };
+}
+
+/* A root is named by its offset. A recipe that has outlived its root is of no use. */
+static bool recall(struct folded *out, const struct pack *pack, uint64_t offset,
+		   enum object_type type)
+{
+	out->recipe = lru_get(pack->recent, key_of(pack, offset, type, FORM_RECIPE));
+	out->root_name = out->recipe ? recipe_root_name(out->recipe) : offset;
+	out->root = lru_get(pack->recent, key_of(pack, out->root_name, type, FORM_WHOLE));
+	if (!out->root)
+		folded_release(out);
+	return out->root != NULL;
+}
+
+static void remember(const struct pack *pack, uint64_t offset, enum object_type type,
+		     const struct folded *object)
+{
+	GBytes *kept = object->recipe ? object->recipe : object->root;
+
+	if (g_bytes_get_size(kept) <= OBJECT_MAX_SIZE)
+		lru_put(pack->recent,
+			key_of(pack, offset, type, object->recipe ? FORM_RECIPE : FORM_WHOLE), kept,
+			g_bytes_get_size(kept));
 }
 
 /* List the links from `offset` to a whole object, or to one that is at hand as `*known`. */
-static bugborn_status chain_collect(link_vec *chain, GBytes **known, const struct pack *pack,
+static bugborn_status chain_collect(link_vec *chain, struct folded *known, const struct pack *pack,
 				    uint64_t offset, enum object_type type)
 {
 	struct link link;
 
-	while (!(*known = lru_get(pack->recent, key_of(pack, offset, type)))) {
+	while (!recall(known, pack, offset, type)) {
 		if (chain->len == MAX_CHAIN || !link_parse(&link, pack, offset))
 			return BUGBORN_EMISSING;
 		vec_push(chain, link);
@@ -209,21 +241,35 @@ static bugborn_status chain_collect(link_vec *chain, GBytes **known, const struc
 	return BUGBORN_OK;
 }
 
-/* Replace `*object`, the link's base or NULL, by the link's own object. */
-static bugborn_status link_inflate(GBytes **object, const struct link *link, size_t max_size)
+static bugborn_status apply_delta(struct folded *object, struct span delta, uint64_t offset,
+				  size_t max_size)
 {
-	GBytes *base = g_steal_pointer(object), *stream = NULL;
+	GBytes *base;
+	bugborn_status status;
+
+	if (folded_add(object, delta))
+		return BUGBORN_OK;
+	base = folded_expand(object);
+	folded_release(object);
+	object->root_name = offset;
+	status = delta_apply(&object->root, span_of_bytes(base), delta, max_size);
+	g_bytes_unref(base);
+	return status;
+}
+
+/* Replace `object`, the link's base or nothing, by the link's own object. */
+static bugborn_status link_inflate(struct folded *object, const struct link *link, size_t max_size)
+{
+	GBytes *stream = NULL;
 	bugborn_status status = BUGBORN_ELIMIT;
 
 	if (link->size <= max_size)
 		status = inflate_stream(&stream, link->stream, link->size, max_size);
-	if (status == BUGBORN_OK && base)
-		status =
-			inflate_delta(object, span_of_bytes(base), span_of_bytes(stream), max_size);
-	else
-		*object = g_steal_pointer(&stream);
+	if (status == BUGBORN_OK && object->root)
+		status = apply_delta(object, span_of_bytes(stream), link->offset, max_size);
+	else if (status == BUGBORN_OK)
+		*object = (struct folded){ NULL, g_steal_pointer(&stream), link->offset };
 	g_bytes_unref(stream);
-	g_bytes_unref(base);
 	return status;
 }
 
@@ -232,18 +278,21 @@ bugborn_status pack_read(GBytes **out, const struct pack *pack, const struct oid
 {
 	uint64_t offset = offset_of(pack, id);
 	link_vec chain = { 0 };
+	struct folded object;
 	bugborn_status status;
 
 	*out = NULL;
 	if (!offset)
 		return BUGBORN_ENOTFOUND;
-	status = chain_collect(&chain, out, pack, offset, type);
+	status = chain_collect(&chain, &object, pack, offset, type);
 	for (size_t i = chain.len; i-- && status == BUGBORN_OK;) {
-		status = link_inflate(out, &chain.at[i], i ? MAX_BASE_SIZE : OBJECT_MAX_SIZE);
-		if (status == BUGBORN_OK && g_bytes_get_size(*out) <= OBJECT_MAX_SIZE)
-			lru_put(pack->recent, key_of(pack, chain.at[i].offset, type), *out,
-				g_bytes_get_size(*out));
+		status = link_inflate(&object, &chain.at[i], i ? MAX_BASE_SIZE : OBJECT_MAX_SIZE);
+		if (status == BUGBORN_OK)
+			remember(pack, chain.at[i].offset, type, &object);
 	}
+	if (status == BUGBORN_OK)
+		*out = folded_expand(&object);
+	folded_release(&object);
 	vec_release(&chain);
 	return status;
 }

@@ -3,7 +3,7 @@
 
 #include "corpus/mask.h"
 #include "diff/words.h"
-#include "git/inflate.h"
+#include "git/delta.h"
 #include "git/object.h"
 #include "trace/declaration.h"
 
@@ -38,6 +38,6 @@ FUZZ_TARGET(input)
 	for (int i = 0; tree_next(&entry, &rest, OID_SHA1); last = entry, i++)
 		require(!i || (tree_entry_compare(&last, &entry) > 0) ==
 				      (tree_entry_compare(&entry, &last) < 0));
-	inflate_delta(&result, span_of("abcdef"), input, 1 << 20);
+	delta_apply(&result, span_of("abcdef"), input, 1 << 20);
 	g_bytes_unref(result);
 }

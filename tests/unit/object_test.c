@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "git/inflate.h"
+#include "git/delta.h"
 #include "git/object.h"
 
 #define BYTES(literal) ((struct span){ literal, sizeof(literal) - 1 })
@@ -56,16 +56,15 @@ TEST(a_delta_stays_within_its_base_and_its_size)
 	struct span base = BYTES("abcdef");
 	GBytes *result = NULL;
 
-	assert_int_equal(inflate_delta(&result, base, BYTES("\6\5\x91\2\3\2xy"), 9), BUGBORN_OK);
+	assert_int_equal(delta_apply(&result, base, BYTES("\6\5\x91\2\3\2xy"), 9), BUGBORN_OK);
 	assert_span_equal(span_of_bytes(result), "cdexy");
 	g_bytes_unref(result);
 
-	assert_int_equal(inflate_delta(&result, base, BYTES("\6\5\x91\2\3\2xy"), 4),
-			 BUGBORN_ELIMIT);
-	assert_int_equal(inflate_delta(&result, base, BYTES("\6\3\x91\4\3"), 9), BUGBORN_EMISSING);
-	assert_int_equal(inflate_delta(&result, base, BYTES("\6\2\x91\2\3"), 9), BUGBORN_EMISSING);
-	assert_int_equal(inflate_delta(&result, base, BYTES("\6\2\5xy"), 9), BUGBORN_EMISSING);
-	assert_int_equal(inflate_delta(&result, base, BYTES("\7\2\2xy"), 9), BUGBORN_EMISSING);
+	assert_int_equal(delta_apply(&result, base, BYTES("\6\5\x91\2\3\2xy"), 4), BUGBORN_ELIMIT);
+	assert_int_equal(delta_apply(&result, base, BYTES("\6\3\x91\4\3"), 9), BUGBORN_EMISSING);
+	assert_int_equal(delta_apply(&result, base, BYTES("\6\2\x91\2\3"), 9), BUGBORN_EMISSING);
+	assert_int_equal(delta_apply(&result, base, BYTES("\6\2\5xy"), 9), BUGBORN_EMISSING);
+	assert_int_equal(delta_apply(&result, base, BYTES("\7\2\2xy"), 9), BUGBORN_EMISSING);
 }
 
 int main(void)
