@@ -8,6 +8,9 @@
 /* A subject with fewer letters, such as "Fix typo", could be anyone's. */
 #define MIN_SUBJECT 12
 
+/* Commits are listed a block at a time, by their numbers, and whole blocks are cached. */
+#define BLOCK 512
+
 enum key_kind {
 	KEY_HASH,
 	KEY_SUBJECT,
@@ -16,13 +19,14 @@ enum key_kind {
 
 struct entry {
 	uint64_t key;
-	commit_no commit;
+	uint64_t commit;
 };
+
+typedef VEC(struct entry) entry_vec;
 
 struct catalog {
 	struct past *past;
-	bool is_built;
-	VEC(struct entry) entries; /* Sorted by key. */
+	VEC(GBytes *) blocks; /* Of entries, sorted by key. They may list more than the past. */
 };
 
 struct catalog *catalog_new(struct past *past)
@@ -37,7 +41,9 @@ void catalog_free(struct catalog *catalog)
 {
 	if (!catalog)
 		return;
-	vec_release(&catalog->entries);
+	vec_each (block, &catalog->blocks)
+		g_bytes_unref(*block);
+	vec_release(&catalog->blocks);
 	g_free(catalog);
 }
 
@@ -71,14 +77,13 @@ static uint64_t key_of(enum key_kind kind, struct span text)
 	return key;
 }
 
-static void add_entry(struct catalog *catalog, enum key_kind kind, struct span text,
-		      commit_no commit)
+static void add_entry(entry_vec *out, enum key_kind kind, struct span text, commit_no commit)
 {
-	vec_push(&catalog->entries, (struct entry){ key_of(kind, text), commit });
+	vec_push(out, (struct entry){ key_of(kind, text), commit });
 }
 
 /* "git-svn-id: https://host/trunk@1234567 ..." is r1234567. */
-static void add_subversion_revision(struct catalog *catalog, const char *message, commit_no commit)
+static void add_subversion_revision(entry_vec *out, const char *message, commit_no commit)
 {
 	const char *trailer = strstr(message, "\ngit-svn-id: ");
 	const char *at = trailer ? strrchr(trailer, '@') : NULL;
@@ -87,23 +92,22 @@ static void add_subversion_revision(struct catalog *catalog, const char *message
 	if (!at)
 		return;
 	g_snprintf(name, sizeof(name), "r%.*s", (int)strspn(at + 1, "0123456789"), at + 1);
-	add_entry(catalog, KEY_TICKET, span_of(name), commit);
+	add_entry(out, KEY_TICKET, span_of(name), commit);
 }
 
 /* A commit carries the tickets of its subject. Those in its body are mostly other people's. */
-static void add_commit(struct catalog *catalog, commit_no commit)
+static void add_commit(entry_vec *out, const struct history *history, commit_no commit)
 {
-	const struct history *history = catalog->past->history;
 	const struct oid *id = &history_commit(history, commit)->id;
 	char *message = git_message(history->git, id), *subject = message_subject(message);
 	struct citation citation;
 
-	add_entry(catalog, KEY_HASH, (struct span){ oid_hex(id).digits, HASH_KEY_DIGITS }, commit);
-	add_entry(catalog, KEY_SUBJECT, span_of(subject), commit);
+	add_entry(out, KEY_HASH, (struct span){ oid_hex(id).digits, HASH_KEY_DIGITS }, commit);
+	add_entry(out, KEY_SUBJECT, span_of(subject), commit);
 	for (size_t offset = 0; citation_next(&citation, span_of(subject), &offset);)
 		if (citation.ticket.len && citation.ticket.at[0] != 'r')
-			add_entry(catalog, KEY_TICKET, citation.ticket, commit);
-	add_subversion_revision(catalog, message, commit);
+			add_entry(out, KEY_TICKET, citation.ticket, commit);
+	add_subversion_revision(out, message, commit);
 	g_free(subject);
 	g_free(message);
 }
@@ -113,27 +117,69 @@ static int compare_entries(const void *a, const void *b)
 	return ORDER(((const struct entry *)a)->key, ((const struct entry *)b)->key);
 }
 
-/* The index of the first entry with this key, or of where it would be. */
-static size_t first_entry(struct catalog *catalog, uint64_t key)
+static GBytes *block_new(const struct history *history, commit_no first, commit_no end)
 {
-	size_t low = 0;
+	entry_vec entries = { 0 };
 
-	if (!catalog->is_built) {
-		for (commit_no commit = catalog->past->end; commit--;)
-			if (past_has(catalog->past, commit))
-				add_commit(catalog, commit);
-		vec_sort(&catalog->entries, compare_entries);
-		catalog->is_built = true;
+	for (commit_no commit = first; commit < end; commit++)
+		add_commit(&entries, history, commit);
+	vec_sort(&entries, compare_entries);
+	return g_bytes_new_take(g_renew(struct entry, entries.at, entries.len),
+				entries.len * sizeof(*entries.at));
+}
+
+static GBytes *block_get(const struct past *past, commit_no first)
+{
+	const struct history *history = past->history;
+	commit_no end = MIN(first + BLOCK, past->end);
+	uint64_t subject[] = { history->git->ancestry_hash, first, 0 };
+	bool is_whole = end - first == BLOCK;
+	struct lru_key key;
+	GBytes *block;
+
+	for (commit_no number = first; number < end; number++) {
+		const struct history_commit *commit = history_commit(history, number);
+
+		subject[2] = hash_mix(subject[2], hash_bytes(&commit->id, sizeof(commit->id)));
+		is_whole &= commit->gap != GAP_MISSING;
 	}
-	for (size_t high = catalog->entries.len; low < high;) {
+	if (!is_whole)
+		return block_new(history, first, end);
+	key = cache_key("catalog 1", subject, sizeof(subject));
+	block = cache_get(history->cache, key);
+	if (!block) {
+		block = block_new(history, first, end);
+		cache_put(history->cache, key, block);
+	}
+	return block;
+}
+
+static void list_from_block(u32_vec *out, GBytes *block, uint64_t key)
+{
+	size_t size, low = 0;
+	const struct entry *entries = g_bytes_get_data(block, &size);
+	size_t count = size / sizeof(*entries);
+
+	for (size_t high = count; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
-		if (catalog->entries.at[middle].key < key)
+		if (entries[middle].key < key)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low;
+	for (; low < count && entries[low].key == key; low++)
+		vec_push(out, entries[low].commit);
+}
+
+static void list_commits(u32_vec *out, struct catalog *catalog, uint64_t key)
+{
+	for (commit_no first = catalog->blocks.len * BLOCK; first < catalog->past->end;
+	     first += BLOCK)
+		vec_push(&catalog->blocks, block_get(catalog->past, first));
+	vec_each (block, &catalog->blocks)
+		list_from_block(out, *block, key);
+	u32_vec_make_set(out);
 }
 
 static bool precedes(const struct catalog *catalog, commit_no commit, commit_no fix)
@@ -157,20 +203,21 @@ static bool precedes(const struct catalog *catalog, commit_no commit, commit_no 
 static commit_no find_only(struct catalog *catalog, uint64_t key, struct span hash, commit_no fix)
 {
 	commit_no found = NONE;
+	u32_vec listed = { 0 };
+	size_t fits = 0;
 
-	for (size_t i = first_entry(catalog, key);
-	     i < catalog->entries.len && catalog->entries.at[i].key == key; i++) {
-		commit_no commit = catalog->entries.at[i].commit;
-		struct hex hex = oid_hex(&history_commit(catalog->past->history, commit)->id);
+	list_commits(&listed, catalog, key);
+	for (size_t i = 0; i < listed.len && fits < 2; i++) {
+		struct hex hex = oid_hex(&history_commit(catalog->past->history, listed.at[i])->id);
 
-		if (commit == found || g_ascii_strncasecmp(hex.digits, hash.at, hash.len) != 0 ||
-		    !precedes(catalog, commit, fix))
-			continue;
-		if (found != NONE)
-			return NONE;
-		found = commit;
+		if (g_ascii_strncasecmp(hex.digits, hash.at, hash.len) == 0 &&
+		    precedes(catalog, listed.at[i], fix)) {
+			found = listed.at[i];
+			fits++;
+		}
 	}
-	return found;
+	vec_release(&listed);
+	return fits == 1 ? found : NONE;
 }
 
 commit_no catalog_by_hash(struct catalog *catalog, struct span hash, commit_no fix)

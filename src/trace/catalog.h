@@ -3,7 +3,7 @@
  *
  * A hash that names an ancestor is taken at its word, at the cost of one look-up. But hashes get
  * mistyped, or go stale in a rebase, and tickets name no commit at all. For those, every message of
- * the past is read, once, and listed by subject and by ticket.
+ * the past is read, once, and listed by subject and by ticket. The lists are cached.
  */
 #ifndef BUGBORN_TRACE_CATALOG_H
 #define BUGBORN_TRACE_CATALOG_H
