@@ -21,7 +21,8 @@ enum {
 enum {
 	MAX_COMMON_THRESHOLD = 1024,
 	NEIGHBOURHOOD = 100,
-	SIEVE_BITS = 4096
+	SIEVE_BITS = 4096,
+	TAIL_BLOCK = 1024
 };
 
 /* How often the other text has a line. */
@@ -34,6 +35,7 @@ enum rarity {
 struct line_class {
 	uint64_t hash;
 	uint32_t count[SIDES];
+	uint32_t old_line; /* One that it was seen at. */
 };
 
 /* An open hash table; a line's number is its slot. */
@@ -46,8 +48,18 @@ struct classes {
 struct side {
 	struct marked_text marked;
 	struct line_range window;
+	uint32_t horizon;  /* Lines from here on do not count towards making a line common. */
 	uint32_t *numbers; /* Of the window's lines. */
 };
+
+/* `git blame` never looks at the whole blocks of a common tail. Doing so too gives its hunks. */
+static uint32_t horizon_of(const struct side *side, size_t suffix)
+{
+	const struct text *text = side->marked.text;
+	uint32_t line = text_line_at(text, text->size - suffix / TAIL_BLOCK * TAIL_BLOCK);
+
+	return CLAMP(line + 1, side->window.end, text->lines);
+}
 
 static void find_windows(struct side *old, struct side *new)
 {
@@ -63,6 +75,8 @@ static void find_windows(struct side *old, struct side *new)
 		tail--;
 	old->window = (struct line_range){ head, a->lines - tail };
 	new->window = (struct line_range){ head, b->lines - tail };
+	old->horizon = horizon_of(old, suffix);
+	new->horizon = horizon_of(new, suffix);
 }
 
 static inline uint32_t sieve_bit(struct span line)
@@ -85,18 +99,53 @@ static inline uint64_t line_hash(struct span line)
 	return hash_bytes(line.at, line.len) | 1;
 }
 
-static void number_window(struct side *side, struct classes *classes, int which)
+static inline uint32_t number_line(struct side *side, struct classes *classes, int which,
+				   uint32_t line)
 {
-	side->numbers = g_new(uint32_t, range_len(side->window));
-	for (uint32_t i = 0; i < range_len(side->window); i++) {
-		struct span line = text_line(side->marked.text, side->window.first + i);
-		uint64_t hash = line_hash(line);
-		uint32_t slot = slot_of(classes, hash), bit = sieve_bit(line);
+	struct span span = text_line(side->marked.text, line);
+	uint64_t hash = line_hash(span);
+	uint32_t slot = slot_of(classes, hash), bit = sieve_bit(span);
 
-		classes->slots[slot].hash = hash;
-		classes->slots[slot].count[which]++;
-		classes->sieve[bit / 64] |= UINT64_C(1) << bit % 64;
-		side->numbers[i] = slot;
+	classes->slots[slot].hash = hash;
+	classes->slots[slot].count[which]++;
+	classes->sieve[bit / 64] |= UINT64_C(1) << bit % 64;
+	return side->numbers[line - side->window.first] = slot;
+}
+
+/* Number the new lines from `y` on that equal the old from `x` on. Returns how many there are. */
+static uint32_t copy_numbers(struct side *sides, struct classes *classes, uint32_t x, uint32_t y)
+{
+	const struct side *old = &sides[OLD], *new = &sides[NEW];
+	const struct text *a = old->marked.text, *b = new->marked.text;
+	size_t common =
+		span_common_prefix(text_lines(a, (struct line_range){ x, old->window.end }),
+				   text_lines(b, (struct line_range){ y, new->window.end }));
+	uint32_t count = 0;
+
+	/* Strictly less: a last line without a newline may be only the start of the other. */
+	for (; x + count < old->window.end && a->starts[x + count + 1] - a->starts[x] < common;
+	     count++) {
+		uint32_t slot = old->numbers[x + count - old->window.first];
+
+		new->numbers[y + count - new->window.first] = slot;
+		classes->slots[slot].count[NEW]++;
+	}
+	return count;
+}
+
+/* Most of a wide window is unchanged, so after a line that is unique, bytes are compared again. */
+static void number_windows(struct side *sides, struct classes *classes)
+{
+	for (int i = 0; i < SIDES; i++)
+		sides[i].numbers = g_new(uint32_t, range_len(sides[i].window));
+	for (uint32_t x = sides[OLD].window.first; x < sides[OLD].window.end; x++)
+		classes->slots[number_line(&sides[OLD], classes, OLD, x)].old_line = x;
+	for (uint32_t y = sides[NEW].window.first; y < sides[NEW].window.end; y++) {
+		struct line_class *class =
+			&classes->slots[number_line(&sides[NEW], classes, NEW, y)];
+
+		if (class->count[OLD] == 1)
+			y += copy_numbers(sides, classes, class->old_line + 1, y + 1);
 	}
 }
 
@@ -142,7 +191,7 @@ static bool is_lost(const uint8_t *rarities, int32_t count, int32_t at)
 static struct sequence keep_comparable(struct side *side, const struct classes *classes, int other)
 {
 	uint32_t count = range_len(side->window), kept = 0;
-	uint32_t threshold = MIN(1U << (g_bit_storage(side->marked.text->lines) + 1) / 2,
+	uint32_t threshold = MIN(1U << (g_bit_storage(side->horizon) + 1) / 2,
 				 MAX_COMMON_THRESHOLD); /* About the root of the length. */
 	uint8_t *rarities = g_malloc(count);
 
@@ -176,12 +225,11 @@ static void compare_windows(struct side *sides)
 	struct classes classes = { g_new0(struct line_class, slots), slots - 1 };
 	struct sequence compared[SIDES];
 
-	for (int i = 0; i < SIDES; i++)
-		number_window(&sides[i], &classes, i);
+	number_windows(sides, &classes);
 	if (lines > 2) {
 		count_shared(&classes, old, (struct line_range){ 0, sides[OLD].window.first });
 		count_shared(&classes, old,
-			     (struct line_range){ sides[OLD].window.end, old->lines });
+			     (struct line_range){ sides[OLD].window.end, sides[OLD].horizon });
 	}
 	for (int i = 0; i < SIDES; i++)
 		compared[i] = keep_comparable(&sides[i], &classes, !i);

@@ -98,7 +98,7 @@ bugborn_status edit_diff(struct edit *edit, bugborn_repo *repo, bugborn_error *e
 
 	if (edit->record)
 		return BUGBORN_OK;
-	key = cache_key("edit 1", blobs, sizeof(blobs));
+	key = cache_key("edit 2", blobs, sizeof(blobs));
 	edit->record = cache_get(repo->cache, key);
 	if (!edit->record) {
 		bugborn_status status = edit_read(edit, repo, err);

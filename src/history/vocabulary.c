@@ -66,7 +66,7 @@ bugborn_status edit_vocabulary(struct vocabulary *out, struct edit *edit, bugbor
 
 	if (language)
 		g_strlcpy((char *)subject[2].bytes, language_name(language), sizeof(subject[2]));
-	key = cache_key("vocabulary 1", subject, sizeof(subject));
+	key = cache_key("vocabulary 2", subject, sizeof(subject));
 	*out = (struct vocabulary){ .record = cache_get(repo->cache, key) };
 	if (!out->record) {
 		bugborn_status status = edit_read(edit, repo, NULL);
