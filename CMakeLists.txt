@@ -53,6 +53,12 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(bugborn ${cli_sources})
 target_link_libraries(bugborn PRIVATE core)
 
+# Among the holes that versions of files leave, glibc's malloc() takes a seventh of the time.
+find_library(MIMALLOC_LIBRARY mimalloc)
+if(MIMALLOC_LIBRARY AND NOT BUGBORN_SANITIZE)
+  target_link_libraries(bugborn PRIVATE ${MIMALLOC_LIBRARY})
+endif()
+
 include(cmake/Manual.cmake)
 include(cmake/Package.cmake)
 

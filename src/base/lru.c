@@ -1,6 +1,11 @@
+/*
+ * A hit only marks its entry. When a marked entry comes to be the oldest, it goes round once more.
+ * That is nearly as good as true order of use, and a hit touches no other entry's memory.
+ */
 #include "base/lru.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 
 #include "base/hash.h"
 
@@ -13,12 +18,13 @@ struct entry {
 	GList link;
 	void *value;
 	size_t size;
+	bool was_used;
 };
 
 struct lru {
 	pthread_mutex_t lock;
 	GHashTable *entries;
-	GQueue recent; /* The last used first. */
+	GQueue recent; /* The newest first. */
 	size_t used, budget;
 	lru_ref ref;
 	GDestroyNotify unref;
@@ -42,7 +48,7 @@ struct lru *lru_new(size_t budget, lru_ref ref, GDestroyNotify unref)
 {
 	struct lru *lru = g_new(struct lru, 1);
 
-	*lru = (struct lru){ .lock = PTHREAD_MUTEX_INITIALIZER,
+	*lru = (struct lru){ .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
 			     .entries = g_hash_table_new(key_hash, key_equal),
 			     .budget = budget,
 			     .ref = ref,
@@ -77,12 +83,26 @@ void *lru_get(struct lru *lru, struct lru_key key)
 	pthread_mutex_lock(&lru->lock);
 	entry = g_hash_table_lookup(lru->entries, &key);
 	if (entry) {
-		g_queue_unlink(&lru->recent, &entry->link);
-		g_queue_push_head_link(&lru->recent, &entry->link);
+		entry->was_used = true;
 		value = lru->ref(entry->value);
 	}
 	pthread_mutex_unlock(&lru->lock);
 	return value;
+}
+
+static void make_room(struct lru *lru)
+{
+	while (lru->used > lru->budget) {
+		struct entry *oldest = lru->recent.tail->data;
+
+		if (oldest->was_used) {
+			oldest->was_used = false;
+			g_queue_push_head_link(&lru->recent, g_queue_pop_tail_link(&lru->recent));
+		} else {
+			g_hash_table_remove(lru->entries, oldest);
+			drop_oldest(lru);
+		}
+	}
 }
 
 void lru_put(struct lru *lru, struct lru_key key, void *value, size_t size)
@@ -96,9 +116,6 @@ void lru_put(struct lru *lru, struct lru_key key, void *value, size_t size)
 		g_queue_push_head_link(&lru->recent, &entry->link);
 		lru->used += entry->size;
 	}
-	while (lru->used > lru->budget) {
-		g_hash_table_remove(lru->entries, lru->recent.tail->data);
-		drop_oldest(lru);
-	}
+	make_room(lru);
 	pthread_mutex_unlock(&lru->lock);
 }

@@ -7,8 +7,8 @@ static size_t squeeze(uint8_t *out, struct span line)
 	size_t len = 0;
 
 	for (size_t i = 0; i < line.len && len < SIMILAR_MAX_BYTES; i++) {
-		if (!g_ascii_isspace(line.at[i]))
-			out[len++] = line.at[i];
+		out[len] = line.at[i];
+		len += !g_ascii_isspace(line.at[i]);
 	}
 	return len;
 }
@@ -25,11 +25,27 @@ void line_pattern_init(struct line_pattern *out, struct span line)
 }
 
 /* A row of the usual table is one bit for each of the pattern's bytes (Hyyrö, 2004). */
+static uint32_t short_common_length(const struct line_pattern *pattern, const uint8_t *bytes,
+				    size_t len)
+{
+	uint64_t row = UINT64_MAX;
+
+	for (size_t i = 0; i < len; i++) {
+		uint64_t matches = row & pattern->positions[0][bytes[i]];
+
+		row = (row + matches) | (row & ~matches);
+	}
+	return __builtin_popcountll(~row);
+}
+
+/* The same for a row of several words, which pass their carries on. */
 static uint32_t common_length(const struct line_pattern *pattern, const uint8_t *bytes, size_t len)
 {
 	uint8_t carries[SIMILAR_MAX_BYTES];
 	uint32_t common = 0;
 
+	if (pattern->words == 1)
+		return short_common_length(pattern, bytes, len);
 	memset(carries, 0, len);
 	for (uint32_t word = 0; word < pattern->words; word++) {
 		uint64_t row = UINT64_MAX;

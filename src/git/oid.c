@@ -13,13 +13,19 @@ struct hex oid_hex(const struct oid *id)
 	return hex;
 }
 
+/* Each digit's value plus one. Digits and letters come at random, so branches would be missed. */
+static const uint8_t digit_values[256] = {
+	['0'] = 1, 2,  3,  4,  5,  6,	       7,  8,  9,  10, ['a'] = 11,
+	12,	   13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16,
+};
+
 bool oid_parse(struct oid *out, struct span digits)
 {
 	*out = (struct oid){ { 0 } };
 	if (!digits.len || digits.len > 2 * sizeof(out->bytes))
 		return false;
 	for (size_t i = 0; i < digits.len; i++) {
-		int value = g_ascii_xdigit_value(digits.at[i]);
+		int value = digit_values[(uint8_t)digits.at[i]] - 1;
 
 		if (value < 0)
 			return false;

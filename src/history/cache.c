@@ -5,9 +5,11 @@
  */
 #include "history/cache.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <pthread.h>
 #include <sqlite3.h>
+#include <stdatomic.h>
 #include <utime.h>
 
 #include "base/hash.h"
@@ -31,6 +33,7 @@ struct pending {
 struct cache {
 	struct lru *memory;
 	char *path;
+	atomic_bool is_empty; /* The file is new and unwritten, so not worth asking. */
 
 	pthread_mutex_t lock; /* For the rest. */
 	sqlite3 *db;	      /* NULL without a usable file. */
@@ -142,7 +145,7 @@ struct cache *cache_open(const char *dir, const char *owner)
 	if (dir && g_mkdir_with_parents(dir, 0700) == 0) {
 		cache->path = g_strdup_printf("%s/%016" G_GINT64_MODIFIER "x" FILE_SUFFIX, dir,
 					      hash_bytes(owner, strlen(owner)));
-		g_utime(cache->path, NULL);
+		cache->is_empty = g_utime(cache->path, NULL) != 0 && errno == ENOENT;
 		trim_folder(dir);
 		rebuild_if_damaged(cache, connect_file(cache));
 	}
@@ -196,6 +199,8 @@ GBytes *cache_load(struct cache *cache, struct lru_key key)
 {
 	GBytes *value;
 
+	if (cache->is_empty)
+		return NULL;
 	pthread_mutex_lock(&cache->lock);
 	value = cache->db ? select_value(cache, key) : NULL;
 	pthread_mutex_unlock(&cache->lock);
@@ -229,6 +234,7 @@ static void flush_locked(struct cache *cache)
 	if (cache->db && cache->pending.len) {
 		int result = sqlite3_exec(cache->db, "BEGIN IMMEDIATE", NULL, NULL, NULL);
 
+		cache->is_empty = false;
 		vec_sort(&cache->pending, in_key_order);
 		for (size_t i = 0; i < cache->pending.len && result == SQLITE_OK; i++)
 			result = write_pending(cache, &cache->pending.at[i]);

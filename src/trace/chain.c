@@ -241,7 +241,7 @@ static bugborn_status follow_kin(struct tracer *tracer, struct visit *visit,
 	struct kin_search search;
 	size_t kept = 0;
 
-	if (status == BUGBORN_OK)
+	if (status == BUGBORN_OK && descent->edit.old.changed)
 		status = edit_read(&descent->edit, repo, err);
 	if (status != BUGBORN_OK || descent->edit.is_binary)
 		return status;

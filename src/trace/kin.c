@@ -98,6 +98,7 @@ static void find_changed(struct comparison *comparison, struct edit *edit, uint3
 	uint32_t own = edit_hunk_at(edit, line);
 	const struct hunk *hunk = &edit->hunks[own];
 
+	line_pattern_init(&comparison->pattern, text_line(edit->new.text, line));
 	comparison->expected = hunk->old.first + (uint64_t)(line - hunk->new.first) *
 							 range_len(hunk->old) /
 							 range_len(hunk->new);
@@ -126,8 +127,10 @@ static void find_carried(struct comparison *comparison, struct kin_search *searc
 		if (range_has(own->new, line + away))
 			donor = kin_find_moved(search, line + away);
 	}
-	if (!donor.kind || edit_read(donor.edit, search->repo, NULL) != BUGBORN_OK)
+	if (!donor.kind || edit_read(donor.edit, search->repo, NULL) != BUGBORN_OK ||
+	    edit_read(search->edit, search->repo, NULL) != BUGBORN_OK)
 		return;
+	line_pattern_init(&comparison->pattern, text_line(search->edit->new.text, line));
 	comparison->expected = MAX((int32_t)donor.line - away, 0);
 	comparison->left = MAX_COMPARED;
 	near.first = comparison->expected - MIN(comparison->expected, CARRY_REACH);
@@ -147,10 +150,10 @@ static struct kin find_similar(struct kin_search *search, uint32_t line,
 {
 	struct comparison comparison; /* Too large to clear. */
 
-	line_pattern_init(&comparison.pattern, text_line(search->edit->new.text, line));
 	comparison.left = MAX_COMPARED;
 	comparison.best = (struct kin){ KIN_NONE };
-	find_changed(&comparison, search->edit, line, rules);
+	if (search->edit->old.changed)
+		find_changed(&comparison, search->edit, line, rules);
 	if (!comparison.best.kind && (rules->wanted & KIN_CARRIED))
 		find_carried(&comparison, search, line, rules->min_similarity_nearby);
 	return comparison.best;
@@ -161,7 +164,7 @@ struct kin kin_find(struct kin_search *search, uint32_t line, const struct kin_r
 	struct kin kin = { KIN_NONE };
 
 	search->is_thrifty = rules->is_thrifty;
-	if (rules->wanted & KIN_RESPACED)
+	if ((rules->wanted & KIN_RESPACED) && search->edit->old.changed)
 		kin = kin_find_respaced(search, line);
 	if (!kin.kind && (rules->wanted & KIN_MOVED))
 		kin = kin_find_moved(search, line);

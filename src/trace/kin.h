@@ -41,7 +41,7 @@ enum {
 /* The search within one edit, which keeps what its lines have in common. */
 struct kin_search {
 	bugborn_repo *repo;
-	struct edit *edit; /* Read and diffed. */
+	struct edit *edit; /* Diffed, and read unless it removes nothing. */
 	const struct language *language;
 
 	/* The other files that changed with it: given, or taken from `commit` when first needed. */
