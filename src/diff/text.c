@@ -8,7 +8,9 @@
 
 enum {
 	BLOCK = 64,
-	BINARY_PROBE = 8000
+	USUAL_NEWLINES = 4, /* Few blocks have more. */
+	BINARY_PROBE = 8000,
+	BYTES_PER_STRAY = 64
 };
 
 /* A bit for each newline among up to BLOCK bytes. Lines are too short for memchr() to pay. */
@@ -18,6 +20,7 @@ static inline uint64_t newline_bits(const char *data, size_t size)
 
 #ifdef __SSE2__
 	if (size >= BLOCK) {
+#pragma GCC unroll 4
 		for (int i = 0; i < BLOCK; i += 16) {
 			__m128i bytes = _mm_loadu_si128((const __m128i *)(data + i));
 
@@ -51,19 +54,35 @@ static uint32_t count_newlines(const char *data, size_t size)
 	return count;
 }
 
+/*
+ * How many newlines a block has cannot be predicted, so the first few are taken without a branch.
+ * That scribbles on the place after the last.
+ */
+static inline uint32_t *write_starts(uint32_t *out, uint64_t newlines, uint32_t offset)
+{
+#pragma GCC unroll 4
+	for (int i = 0; i < USUAL_NEWLINES; i++) {
+		*out = offset + __builtin_ctzll(newlines | UINT64_C(1) << 63) + 1;
+		out += newlines != 0;
+		newlines &= newlines - 1;
+	}
+	for (; newlines; newlines &= newlines - 1)
+		*out++ = offset + __builtin_ctzll(newlines) + 1;
+	return out;
+}
+
 struct text *text_new(GBytes *bytes)
 {
 	size_t size;
 	const char *data = g_bytes_get_data(bytes, &size);
 	uint32_t lines = count_newlines(data, size) + (size && data[size - 1] != '\n'), *start;
-	struct text *text = g_atomic_rc_box_alloc(size_class(sizeof(*text) + 4 * (lines + 1UL)));
+	struct text *text = g_atomic_rc_box_alloc(size_class(sizeof(*text) + 4 * (lines + 2UL)));
 
 	*text = (struct text){ bytes, data ? data : "", size, lines };
 	start = text->starts;
 	*start++ = 0;
 	for (size_t at = 0; at < size; at += BLOCK)
-		for (uint64_t bits = newline_bits(data + at, size - at); bits; bits &= bits - 1)
-			*start++ = at + __builtin_ctzll(bits) + 1;
+		start = write_starts(start, newline_bits(data + at, size - at), at);
 	text->starts[lines] = size;
 	return text;
 }
@@ -92,6 +111,17 @@ void text_unref(struct text *text)
 bool text_is_binary(const struct text *text)
 {
 	return memchr(text->data, '\0', MIN(text->size, BINARY_PROBE)) != NULL;
+}
+
+bool text_has_lines(const struct text *text)
+{
+	size_t probed = MIN(text->size, BINARY_PROBE), controls = 0;
+
+	if (!text_is_binary(text))
+		return true;
+	for (size_t i = 0; i < probed; i++)
+		controls += g_ascii_iscntrl(text->data[i]) && !g_ascii_isspace(text->data[i]);
+	return controls * BYTES_PER_STRAY <= probed;
 }
 
 uint32_t text_line_at(const struct text *text, uint32_t offset)

@@ -29,6 +29,9 @@ void text_unref(struct text *text);
 /* Git's rule: a NUL among the first 8,000 bytes. */
 bool text_is_binary(const struct text *text);
 
+/* It is not binary, or only through a few stray bytes. Lines are traced through such a version. */
+bool text_has_lines(const struct text *text);
+
 /* The line that holds the byte at `offset`; `lines` for the text's end. */
 uint32_t text_line_at(const struct text *text, uint32_t offset);
 

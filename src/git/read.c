@@ -79,7 +79,9 @@ char *git_message(const struct git *git, const struct oid *id)
 static bugborn_status unknown(const struct git *git, const char *revision, bugborn_error *err)
 {
 	error_set(err, "'%.100s' names no commit in '%s'", revision, git->path);
-	if (g_hash_table_size(git->shallow))
+	if (strstr(revision, ".."))
+		error_hint(err, "give one commit here, not a range");
+	else if (g_hash_table_size(git->shallow))
 		error_hint(err, "the clone is shallow: run 'git fetch --unshallow'");
 	else
 		error_hint(err, "check the spelling, or fetch the branch or fork that holds it");

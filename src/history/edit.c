@@ -44,7 +44,7 @@ static uint32_t *write_prints(uint32_t *out, const struct text *text, struct lin
 
 static GBytes *record_new(const struct text *old, const struct text *new)
 {
-	struct record head = { .is_binary = text_is_binary(old) || text_is_binary(new),
+	struct record head = { .is_binary = !text_has_lines(old) || !text_has_lines(new),
 			       .old_lines = old->lines,
 			       .new_lines = new->lines };
 	hunk_vec hunks = { 0 };

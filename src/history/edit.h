@@ -25,7 +25,7 @@ struct version {
 struct edit {
 	struct version old, new;
 
-	/* After edit_diff(). A binary file has no hunks. */
+	/* After edit_diff(). Unless both texts have lines, it is binary and has no hunks. */
 	const struct hunk *hunks;
 	uint32_t hunk_count;
 	bool is_binary;

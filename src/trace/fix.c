@@ -19,6 +19,11 @@ static bool may_warn(struct reading *reading)
 	return reading->unread++ < MAX_FILE_WARNINGS;
 }
 
+static bool is_binary(const struct edit *edit)
+{
+	return text_is_binary(edit->old.text) || text_is_binary(edit->new.text);
+}
+
 static bool is_usable(struct reading *reading, struct edit *edit)
 {
 	struct inquiry *inquiry = reading->inquiry;
@@ -34,10 +39,10 @@ static bool is_usable(struct reading *reading, struct edit *edit)
 				    FIX_MAX_REMOVED_LINES);
 	if (status != BUGBORN_OK && may_warn(reading))
 		inquiry_warn_unread(inquiry, edit->old.path, status, &cause);
-	else if (status == BUGBORN_OK && edit->is_binary && may_warn(reading))
+	else if (status == BUGBORN_OK && is_binary(edit) && may_warn(reading))
 		answer_warn(inquiry->answer, "skipped-file", NULL, "skipped binary file '%s'",
 			    edit->old.path);
-	return status == BUGBORN_OK && !edit->is_binary;
+	return status == BUGBORN_OK && !is_binary(edit);
 }
 
 /* Move the usable edits into the inquiry, as files of its last part. */

@@ -50,6 +50,21 @@ commit fix a.c 'int limit = 2;'
 run bugborn find --method b --format json fix
 expect_json '[.inducing, [.warnings[].code]]' "[[\"$(git rev-parse bug)\"],[\"skipped-file\"]]"
 
+begin 'lines are traced through a version with a stray NUL'
+long='a line that is long enough for one odd byte not to make its file an image'
+commit bug notes.txt "$long" 'limit = 1'
+printf '%s\nlimit = 1\n\0\n' "$long" >notes.txt
+save stray
+commit tidy notes.txt "$long" 'limit = 1'
+commit fix notes.txt "$long" 'limit = 2'
+expect_inducing 'b r' fix bug
+
+begin 'a range in place of a commit is named as such'
+story
+run bugborn find bug..fix
+expect_status 2
+expect_in_stderr 'not a range'
+
 begin 'a file that becomes a folder, and back'
 commit first thing 'old'
 rm thing
