@@ -41,6 +41,18 @@ expect_reason bug made-undone-change 'which the fix takes back'
 expect_json '[.candidates[].probability] | . == (sort | reverse) and add < 1 and min > 0' true
 expect_json '.candidates[0].evidence[0] | [.path, .line]' '["fill.c",6]'
 
+begin 'a commit that the project lists as formatting is looked through'
+code first 'fill: add the table filler'
+code bug 'fill: fill the table' "$bad"
+code style 'fill: follow the style' "$(echo "$bad" | sed 's/used++/(used)++/; s/<= room/<= (room)/')"
+commit list .git-blame-ignore-revs "$(git rev-parse style)"
+sed -i 's/<= (room)/< room/' fill.c
+save fix 'fill: do not write past the last slot'
+ask fix
+expect_first bug
+expect_reason bug wrote-removed-token 'which the fix changes'
+expect_json "any(.candidates[]; .commit == \"$(git rev-parse style)\")" false
+
 begin 'a commit that only deleted is found'
 guard='if (room > MAX_TABLE_ROOM) return -EINVAL;'
 code first 'fill: add the table filler' "$guard" "$good"

@@ -30,15 +30,16 @@ enum role role_of_path(const char *path)
 					    "/man/", "/readme", ".md$",
 					    ".rst$", ".adoc$",	".txt$",
 					    ".pod$", NULL };
-	static const char *const tests[] = { "/test/",	    "/tests/",	   "/t/",
-					     "/testing/",   "/testsuite/", "/test_",
-					     "/test-",	    "_test.",	   "-test.",
-					     ".test.",	    ".spec.",	   "/__tests__/",
-					     "/topotests/", "test.java$",  "tests.java$",
-					     ".phpt$",	    NULL };
+	static const char *const tests[] = {
+		"/test/", "/tests/",	   "/t/",	  "/testing/",	"/testsuite/",
+		"/test_", "/test-",	   "_test.",	  "-test.",	".test.",
+		".spec.", "/__tests__/",   "/topotests/", "test.java$", "tests.java$",
+		".phpt$", "/conftest.py$", "/tox.ini$",	  "/testdata/", NULL
+	};
 	static const char *const builds[] = {
-		"/makefile", "/cmakelists.txt$", "/meson.build$", "/kconfig",  "/configure.",
-		".mk$",	     ".cmake$",		 ".m4$",	  "/pom.xml$", ".gradle$",
+		"/makefile",  "/cmakelists.txt$", "/meson.build$",  "/kconfig",	    "/configure.",
+		".mk$",	      ".cmake$",	  ".m4$",	    "/pom.xml$",    ".gradle$",
+		"/setup.py$", "/pyproject.toml$", "/package.json$", "/cargo.toml$", "/go.mod$",
 		NULL
 	};
 	char *marked = g_strconcat("/", path, "$", NULL), *lower = g_ascii_strdown(marked, -1);

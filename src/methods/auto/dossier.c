@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "trace/ignore.h"
+
 enum {
 	SHORTLIST = 64,
 	LATEST_COMMITS = 3, /* Are suspects whatever they touched. */
@@ -116,7 +118,7 @@ static void drop_unnameable(struct dossier *dossier)
 	for (guint i = dossier->suspects->len; i--;) {
 		commit_no commit = suspect_at(dossier, i)->commit;
 
-		if (!inquiry_may_name(inquiry, commit) ||
+		if (!inquiry_may_name(inquiry, commit) || u32_set_has(&dossier->ignored, commit) ||
 		    history_commit(inquiry->history, commit)->gap)
 			g_ptr_array_remove_index_fast(dossier->suspects, i);
 	}
@@ -175,6 +177,7 @@ bugborn_status dossier_open(struct dossier *out, struct inquiry *inquiry, bugbor
 
 	*out = (struct dossier){ inquiry, .suspects = g_ptr_array_new(),
 				 .by_commit = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
+	ignored_commits(&out->ignored, inquiry, NULL);
 	clues_gather(&out->clues, inquiry);
 	status = evidence_of_lines(out, err);
 	if (status != BUGBORN_OK)
@@ -203,5 +206,6 @@ void dossier_release(struct dossier *dossier)
 	g_hash_table_destroy(dossier->by_commit);
 	vec_release(&dossier->donors);
 	chains_release(&dossier->chains);
+	vec_release(&dossier->ignored);
 	clues_release(&dossier->clues);
 }

@@ -37,6 +37,7 @@ struct donor {
 struct dossier {
 	struct inquiry *inquiry;
 	struct clues clues;
+	u32_vec ignored;  /* The set of commits that .git-blame-ignore-revs lists. */
 	chain_vec chains; /* One for each line of the clues. */
 	VEC(struct donor) donors;
 

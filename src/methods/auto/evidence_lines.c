@@ -32,6 +32,20 @@ static unsigned wanted_by(uint32_t chain, void *payload)
 	return line->weights[GROUP_DEFINITION] > 0 ? KIN_NONE : ~(unsigned)KIN_REFACTORED;
 }
 
+static bool is_ignored(commit_no commit, void *payload)
+{
+	return u32_set_has(&((struct dossier *)payload)->ignored, commit);
+}
+
+/* Whatever a listed commit did to a line, its project vouches that it meant nothing. */
+static void excuse_ignored(struct dossier *dossier)
+{
+	vec_each (chain, &dossier->chains)
+		vec_each (step, &chain->steps)
+			if (step->kinship && is_real(step) && is_ignored(step->commit, dossier))
+				step->kinship = KIN_RESPACED;
+}
+
 /* Lines between a hunk and a mark; 0 if the hunk wrote it. A deletion beside it is at 1. */
 static uint32_t distance_between(const struct hunk *hunk, uint32_t line)
 {
@@ -284,6 +298,7 @@ bugborn_status evidence_of_lines(struct dossier *dossier, bugborn_error *err)
 	struct trace_policy policy = {
 		{ KIN_RESPACED | KIN_MOVED | KIN_REFACTORED | KIN_CHANGED | KIN_CARRIED, SAME_LINE,
 		  0.55, .is_thrifty = true },
+		.looks_through = is_ignored,
 		.wanted_by = wanted_by,
 		.observe = observe,
 		.payload = dossier,
@@ -293,6 +308,7 @@ bugborn_status evidence_of_lines(struct dossier *dossier, bugborn_error *err)
 
 	if (status != BUGBORN_OK)
 		return status;
+	excuse_ignored(dossier);
 	credit_chains(dossier);
 	keep_main_donors(dossier);
 	dossier->is_cut = is_heart_cut(dossier);

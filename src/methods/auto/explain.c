@@ -98,7 +98,7 @@ static char *word_step(struct wording *wording, enum reason reason, const struct
 				       quote_blob(wording, &step->source.blob, step->source_line),
 				       quote);
 	case REASON_TOKEN:
-		if (step->kinship)
+		if (step->kinship && witness->word.len < strlen(quote))
 			return g_strdup_printf("put `%s` into `%s`, and the fix changes that",
 					       answer_quote(wording->answer, witness->word), quote);
 		/* fall through */
