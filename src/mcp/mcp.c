@@ -215,11 +215,12 @@ static void run_job(void *data, void *payload)
 	g_free(job);
 }
 
+/* Takes over `message`: jansson's reference counts do not order two threads. */
 static void start_job(struct mcp *mcp, json_t *message)
 {
 	struct job *job = g_new0(struct job, 1);
 
-	job->message = json_incref(message);
+	job->message = message;
 	g_mutex_lock(&mcp->lock);
 	g_ptr_array_add(mcp->jobs, job);
 	g_mutex_unlock(&mcp->lock);
@@ -253,7 +254,7 @@ void mcp_receive(struct mcp *mcp, struct span line)
 	else if (g_str_equal(method, "notifications/cancelled"))
 		cancel_job(mcp, json_object_get(json_object_get(message, "params"), "requestId"));
 	else if (g_str_equal(method, "tools/call") || json_array_size(message))
-		start_job(mcp, message);
+		start_job(mcp, g_steal_pointer(&message));
 	else
 		transmit(mcp, respond(mcp, message, NULL));
 	json_decref(message);
