@@ -1,5 +1,7 @@
 #include "syntax/code.h"
 
+#include "syntax/grammar.h"
+
 enum {
 	LOOK_BACK = 2048
 };
@@ -22,21 +24,13 @@ static bool is_in_comment(const struct text *text, uint32_t offset)
 	return false;
 }
 
-static bool has_block_comments(const struct language *language)
-{
-	struct span probe = span_of("/**/");
-	struct token token;
-
-	return lexer_next(&token, &probe, language) && token.kind == TOKEN_COMMENT;
-}
-
 struct span code_from(const struct text *text, struct line_range lines,
 		      const struct language *language)
 {
 	struct span span = text_lines(text, lines);
 	const char *end = span.at + span.len, *close;
 
-	if (!span.len || !has_block_comments(language) ||
+	if (!span.len || !language || !(language->traits & TRAIT_SLASH_COMMENTS) ||
 	    !is_in_comment(text, text->starts[lines.first]))
 		return span;
 	close = memmem(span.at, span.len, "*/", 2);

@@ -1,6 +1,7 @@
 /*
- * The table that describes a language. The lexer, the outline and the code property graph hold no
- * knowledge of any one language: a new one is a grammar and an entry in language.c.
+ * The table that describes a language. A new one is a grammar and an entry in language.c. Beyond
+ * it, tree.c, flow.c and operands.c know the names that grammars give to a node's fields, such as
+ * "body" and "condition", and a few shapes that are peculiar to one grammar.
  */
 #ifndef BUGBORN_SYNTAX_GRAMMAR_H
 #define BUGBORN_SYNTAX_GRAMMAR_H

@@ -23,7 +23,8 @@ static const char pairs[128][4] = {
 
 enum {
 	RAW_DELIMITER_MAX = 16,
-	ESCAPE_MAX = 12
+	ESCAPE_MAX = 12,
+	REGEX_MAX = 4096 /* Or a long line of unclosed ones would take quadratic time. */
 };
 
 static enum byte_class class_of(char byte)
@@ -289,9 +290,6 @@ bool lexer_next(struct token *out, struct span *rest, const struct language *lan
 
 void lexer_extend_regex(struct token *slash, struct span *rest)
 {
-	enum {
-		REGEX_MAX = 4096
-	}; /* Or a long line of unclosed ones would take quadratic time. */
 	const char *end = rest->at + MIN(rest->len, REGEX_MAX);
 	bool in_class = false;
 

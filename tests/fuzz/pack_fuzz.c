@@ -1,5 +1,4 @@
-/* Packs. The input's first byte says how many objects it holds, and the next ones where they start.
- */
+/* Packs. The first byte says how many objects there are, and the next ones where they start. */
 #include "fuzz.h"
 
 #include <glib/gstdio.h>
@@ -19,8 +18,8 @@ static GString *index_for(const uint8_t *offsets, uint32_t count)
 		g_string_append_len(index, (const char[]){ 0, 0, 0, MIN(i + 1, count) }, 4);
 	for (uint32_t i = 0; i < count; i++)
 		g_string_append_len(index, (const char[OID_SHA1]){ i }, OID_SHA1);
-	for (uint32_t i = 0; i < 2 * count;
-	     i++) /* The checksums, which are not read, then the offsets. */
+	/* The checksums, which are not read, then the offsets. */
+	for (uint32_t i = 0; i < 2 * count; i++)
 		g_string_append_len(index, (const char[]){ 0, 0, 0, offsets[i % count] }, 4);
 	return index;
 }

@@ -1,5 +1,4 @@
-/* In place of libFuzzer: give a target each file of a folder, and every prefix of the short ones.
- */
+/* In place of libFuzzer: give a target each file of a folder, and each prefix of short ones. */
 #include "fuzz.h"
 
 enum {

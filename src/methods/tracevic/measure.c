@@ -10,8 +10,7 @@
 
 enum {
 	MEASURED_BYTES = 4096,
-	RARITY_COMMITS =
-		512, /* A word's rarity is counted over this many of the fix's ancestors. */
+	RARITY_COMMITS = 512, /* Of the fix's ancestors, over which a word's rarity is counted. */
 };
 
 /* 0 for none, and 1 at about 400. */

@@ -18,8 +18,7 @@ struct pupil {
 	size_t number;
 	const char *group;
 	uint32_t fold;
-	bool stands_in; /* For a vulnerability. That comes from its label, so only training may
-			   know. */
+	bool stands_in; /* For a vulnerability. Its label decides, so only training may know. */
 };
 
 struct training {
