@@ -242,13 +242,6 @@ static void compare_windows(struct side *sides)
 	g_free(classes.slots);
 }
 
-static uint32_t unchanged_run(const bool *changed, uint32_t count)
-{
-	const bool *next = memchr(changed, true, count);
-
-	return next ? next - changed : count;
-}
-
 /* Both arrays end with an extra false. */
 static void collect_hunks(hunk_vec *out, const bool *old, uint32_t old_count, const bool *new,
 			  uint32_t new_count)

@@ -184,6 +184,18 @@ static void settle(struct run *run, struct run *facing)
 		;
 }
 
+/* Go to the next place where either text has a run, but no further than `limit`. */
+static void skip_unchanged(struct run *run, struct run *facing, int32_t limit)
+{
+	uint32_t same = unchanged_run(run->in->changed + run->end, limit - run->end);
+
+	same = unchanged_run(facing->in->changed + facing->end, same);
+	run->end += same - 1;
+	facing->end += same - 1;
+	go_to_next(run);
+	go_to_next(facing);
+}
+
 void slide_runs(const struct marked_text *side, const struct marked_text *other,
 		struct line_range window)
 {
@@ -197,7 +209,6 @@ void slide_runs(const struct marked_text *side, const struct marked_text *other,
 			settle(&run, &facing);
 		if (run.end >= (int32_t)window.end)
 			return;
-		go_to_next(&run);
-		go_to_next(&facing);
+		skip_unchanged(&run, &facing, window.end);
 	}
 }
