@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 
-#define MIN_HASH 7
-
 /* A spreadsheet keeps this many digits of a number, and writes zeros for the rest. */
 #define KEPT_DIGITS 15
 
@@ -67,7 +65,7 @@ bool cell_is_remark(struct span cell)
 
 bool cell_is_hash(struct span word)
 {
-	return word.len >= MIN_HASH &&
+	return word.len >= CELL_MIN_HASH &&
 	       head_length(word, "0123456789abcdefABCDEF", true) == word.len;
 }
 
@@ -81,7 +79,7 @@ static bool is_number(struct span cell)
 		return whole > KEPT_DIGITS + 2 &&
 		       head_length((struct span){ cell.at + KEPT_DIGITS, whole - KEPT_DIGITS }, "0",
 				   true) == whole - KEPT_DIGITS;
-	if (whole >= MIN_HASH - 1 && (span_drop(&cell, ".0") || span_drop(&cell, ".00")))
+	if (whole >= CELL_MIN_HASH - 1 && (span_drop(&cell, ".0") || span_drop(&cell, ".00")))
 		return cell.len == whole;
 	while (span_skip(&rest, ".") || span_skip(&rest, ",")) {
 		decimals = skip_digits(&rest);

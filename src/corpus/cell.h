@@ -6,6 +6,8 @@
 
 #include "base/span.h"
 
+#define CELL_MIN_HASH 7 /* Digits. */
+
 /* Without the spaces around it, no-break and invisible ones included. */
 struct span cell_trim(struct span cell);
 

@@ -75,20 +75,14 @@ static void write_csv(GString *out, const struct bug_case *bug, json_t *row)
 static json_t *read_csv(struct span line)
 {
 	enum {
-		FIX = 2,
 		STATUS = 4,
 		STAMP = 11
 	};
 	char **cells = table_split(line, ',', true);
 	json_t *row = NULL;
 
-	if (cells && g_strv_length(cells) > STAMP) {
-		char **fixes = g_strsplit(cells[FIX], " ", -1);
-
-		row = json_pack("{s:s, s:s, s:o}", "status", cells[STATUS], "stamp", cells[STAMP],
-				"fix", report_json_strings((const char *const *)fixes));
-		g_strfreev(fixes);
-	}
+	if (cells && g_strv_length(cells) > STAMP)
+		row = json_pack("{s:s, s:s}", "status", cells[STATUS], "stamp", cells[STAMP]);
 	g_strfreev(cells);
 	return row;
 }
@@ -159,6 +153,14 @@ static uint64_t mix_text(uint64_t hash, const char *text)
 	return hash_mix(hash, text ? hash_bytes(text, strlen(text)) : 0);
 }
 
+/* All abbreviations of a hash count as the same. */
+static uint64_t mix_revision(uint64_t hash, const char *revision)
+{
+	struct span name = span_of(revision);
+
+	return hash_mix(hash, hash_bytes(name.at, cell_is_hash(name) ? CELL_MIN_HASH : name.len));
+}
+
 static const char *stamp_of(char out[STAMP_SIZE], const struct results *results,
 			    const struct bug_case *bug)
 {
@@ -167,10 +169,9 @@ static const char *stamp_of(char out[STAMP_SIZE], const struct results *results,
 
 	hash = hash_mix(hash, (uint64_t)bug->before);
 	for (char **fix = bug->fixes; *fix; fix++)
-		if (!cell_is_hash(span_of(*fix)))
-			hash = mix_text(hash, *fix);
+		hash = mix_revision(hash, *fix);
 	for (char **excluded = bug->exclude; *excluded; excluded++)
-		hash = mix_text(~hash, *excluded);
+		hash = mix_revision(~hash, *excluded);
 	g_snprintf(out, STAMP_SIZE, "%08x-%08x", (uint32_t)mix_text(run, results->identity),
 		   (uint32_t)hash);
 	return out;
@@ -189,27 +190,6 @@ void results_write(GString *out, const struct results *results, const struct bug
 	json_decref(row);
 }
 
-static bool abbreviates(const char *given, const json_t *written)
-{
-	return json_is_string(written) && g_str_has_prefix(json_string_value(written), given);
-}
-
-/* Each hash of the case is in the row, and the row has no more than the case can account for. */
-static bool has_same_fixes(const struct bug_case *bug, const json_t *written)
-{
-	if (json_array_size(written) > g_strv_length(bug->fixes))
-		return bug->status != BUGBORN_OK || !cell_is_hash(span_of(bug->fixes[0]));
-	for (char **fix = bug->fixes; *fix; fix++) {
-		bool found = !cell_is_hash(span_of(*fix));
-
-		for (size_t i = 0; i < json_array_size(written); i++)
-			found |= abbreviates(*fix, json_array_get(written, i));
-		if (!found)
-			return false;
-	}
-	return true;
-}
-
 enum result_match results_match(const struct results *results, const struct bug_case *bug,
 				struct span line)
 {
@@ -223,7 +203,7 @@ enum result_match results_match(const struct results *results, const struct bug_
 		match = RESULT_MALFORMED;
 	else if (strncmp(written, stamp, strcspn(stamp, "-")) != 0)
 		match = RESULT_OTHER_RUN;
-	else if (strcmp(written, stamp) != 0 || !has_same_fixes(bug, json_object_get(row, "fix")))
+	else if (strcmp(written, stamp) != 0)
 		match = RESULT_OTHER_CASE;
 	else
 		match = strcmp(report_json_text(row, "status"), "error") == 0 ? RESULT_ERROR

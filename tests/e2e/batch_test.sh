@@ -90,6 +90,17 @@ refuse 'not how this format begins' cases.csv
 batch cases.csv -o cases.csv
 expect_in_stderr 'would overwrite the cases'
 
+begin "--resume knows a fix that was named by a tag's hash, or by a tag that looks like a hash"
+prepare
+git -C repo tag -a -m release annotated fix
+git -C repo tag 20240101 fix
+write list "$(git -C repo rev-parse annotated)" 20240101 "$fix"
+batch list -C repo -o whole
+head -n 2 whole >part
+batch list -C repo -o part --resume
+expect_status 0
+cmp whole part || die 'the file was not finished'
+
 begin 'answers of schema 1 can be resumed'
 prepare
 for format in json csv pyszz; do
