@@ -11,7 +11,8 @@ struct parser {
 	unified_vec *files;
 	struct span rest;
 	uint32_t line;
-	bool in_git_header; /* A "diff --git" began the last file, and no "---" has come. */
+	struct span names;  /* What follows the last "diff --git". */
+	bool in_git_header; /* That line began the last file, and no "---" has come. */
 	bool is_encoded;    /* This mail, or this part of it, is not plain text. */
 };
 
@@ -124,8 +125,11 @@ static bool names_submodule_mode(struct span line)
 	return span_starts_with(line, "160000");
 }
 
-static void parse_git_header(struct unified_file *file, struct span line)
+static void parse_git_header(struct unified_file *file, struct span names, struct span line)
 {
+	/* With `git diff -D` nothing else names the file. Both of its names are equally long. */
+	if (span_starts_with(line, "deleted file mode "))
+		set_path(&file->old_path, "", (struct span){ names.at, names.len / 2 });
 	file->is_copy |= span_starts_with(line, "copy ");
 	file->has_no_text |= span_starts_with(line, "GIT binary patch") ||
 			     span_starts_with(line, "Binary files") || names_submodule_mode(line);
@@ -164,8 +168,9 @@ static bugborn_status parse_line(struct parser *parser, bugborn_error *err)
 	struct span line = take_line(parser);
 
 	note_mail_header(parser, line);
-	if (span_starts_with(line, "diff --git ")) {
+	if (span_skip(&line, "diff --git ")) {
 		vec_push(parser->files, (struct unified_file){ 0 });
+		parser->names = line;
 		parser->in_git_header = true;
 	} else if (span_starts_with(parser->rest, "+++ ") && span_skip(&line, "--- ")) {
 		if (!parser->in_git_header)
@@ -176,7 +181,7 @@ static bugborn_status parse_line(struct parser *parser, bugborn_error *err)
 		span_skip(&line, "+++ ");
 		set_path(&vec_last(parser->files)->new_path, "", line);
 	} else if (parser->in_git_header) {
-		parse_git_header(vec_last(parser->files), line);
+		parse_git_header(vec_last(parser->files), parser->names, line);
 	} else if (parser->files->len && span_skip(&line, "@@ ")) {
 		return parser->is_encoded ? refuse_encoded(err) : parse_hunk(parser, line, err);
 	} else if (parser->files->len && span_starts_with(line, "@@@")) {
@@ -201,6 +206,8 @@ bugborn_status unified_parse(unified_vec *out, struct span patch, bugborn_error 
 		return refuse_encoded(err);
 	if (span_starts_with(patch, "\xff\xfe") || span_starts_with(patch, "\xfe\xff"))
 		return refuse("is in UTF-16", "convert it with 'iconv -f UTF-16 -t UTF-8'", err);
+	if (patch.len && memchr(patch.at, '\r', patch.len) && !memchr(patch.at, '\n', patch.len))
+		return refuse("ends its lines with CR alone", "convert it with 'mac2unix'", err);
 	return refuse("holds no unified diff",
 		      "make one with 'git diff --no-color' or 'git format-patch'", err);
 }
@@ -299,7 +306,8 @@ bugborn_status unified_apply(struct text **out, const struct text *old,
 		write_hunk(new, hunk, old, first);
 		copied = first + hunk->old_count;
 	}
-	write_lines(new, old, copied, old->lines);
+	if (file->new_path || file->hunks.len)
+		write_lines(new, old, copied, old->lines);
 	*out = text_new(g_string_free_to_bytes(new));
 	return BUGBORN_OK;
 }

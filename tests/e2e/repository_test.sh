@@ -187,6 +187,13 @@ for patch in series.mbox show.patch windows.mbox; do
 	expect_in_stdout 'names this commit, and the ranking agrees'
 done
 
+begin 'a patch that deletes files without quoting them'
+commit bug 'old hook.c' 'exit(1);'
+commit other 'é.c' 'abort();'
+git rm -q 'old hook.c' 'é.c'
+git diff --cached --irreversible-delete >../fix.patch
+expect_inducing b --patch=../fix.patch bug other
+
 begin 'a patch without prefixes, or with a submodule'
 commit top Makefile 'all: x'
 commit bug doc/Makefile 'all: x'

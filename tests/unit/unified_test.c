@@ -55,6 +55,7 @@ TEST(what_would_be_misread_is_refused)
 	check("a\n", "diff --cc f\n" HEAD "@@@ -1 -1 +1 @@@\n--a\n++b\n", BUGBORN_EINVALID,
 	      "combined diff");
 	check("a\n", "\xff\xfe-", BUGBORN_EINVALID, "UTF-16");
+	check("a\n", "--- a/f\r+++ b/f\r@@ -1 +1 @@\r-a\r+b\r", BUGBORN_EINVALID, "CR alone");
 }
 
 TEST(faults_name_their_line)
