@@ -50,10 +50,10 @@ bugborn_status git_read_commit(GBytes **out, struct commit *commit, const struct
 			       const struct oid *id, bugborn_error *err)
 {
 	const char *grafted = g_hash_table_lookup(git->grafts, id);
+	bugborn_status status = git_read(out, git, id, OBJECT_COMMIT, err);
 
-	/* To callers, a commit too large to read is as good as absent. */
-	if (git_read(out, git, id, OBJECT_COMMIT, err) != BUGBORN_OK)
-		return BUGBORN_EMISSING;
+	if (status != BUGBORN_OK)
+		return status;
 	if (!commit_parse(commit, span_of_bytes(*out))) {
 		g_clear_pointer(out, g_bytes_unref);
 		return damaged(id, err);

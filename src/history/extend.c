@@ -16,7 +16,8 @@ enum {
 /* A commit that waits for its parents. */
 struct waiting {
 	struct oid id;
-	GBytes *object; /* NULL if it cannot be read. */
+	bugborn_status status; /* Of reading it. */
+	GBytes *object;	       /* NULL if it cannot be read. */
 	struct commit commit;
 	struct span unvisited; /* Of its parent lines. */
 };
@@ -101,10 +102,13 @@ static bugborn_status add_changes(struct extension *extension, const struct oid 
 
 	trees->len = 0;
 	vec_each (parent, &extension->parents) {
+		bugborn_status status = BUGBORN_OK;
+
 		vec_push(trees, extension->last_tree);
-		if ((*parent + 1 != history->commits.count || oid_is_zero(vec_last(trees))) &&
-		    history_tree(vec_last(trees), history, *parent, NULL) != BUGBORN_OK)
-			return BUGBORN_EMISSING;
+		if (*parent + 1 != history->commits.count || oid_is_zero(vec_last(trees)))
+			status = history_tree(vec_last(trees), history, *parent, NULL);
+		if (status != BUGBORN_OK)
+			return status;
 	}
 	return tree_diff_parents(history->git, trees->at, trees->len, tree, add_change, extension,
 				 NULL);
@@ -115,7 +119,7 @@ static void enter(struct extension *extension, const struct waiting *waiting)
 	struct history *history = extension->history;
 	struct history_commit *entry = &extension->entry;
 	const struct commit *commit = &waiting->commit;
-	bugborn_status status = BUGBORN_EMISSING;
+	bugborn_status status = waiting->status;
 	commit_no number;
 
 	*entry = (struct history_commit){ waiting->id, commit->authored, commit->committed,
@@ -126,7 +130,7 @@ static void enter(struct extension *extension, const struct waiting *waiting)
 	entry->word_count = extension->words.len;
 	entry->first_word = pool_append(&history->words, extension->words.at, entry->word_count);
 
-	if (waiting->object)
+	if (status == BUGBORN_OK)
 		status = add_changes(extension, &commit->tree);
 	if (status != BUGBORN_OK)
 		entry->gap = status == BUGBORN_ELIMIT ? GAP_LIMIT : GAP_MISSING;
@@ -147,8 +151,9 @@ static void push(struct extension *extension, const struct oid *id)
 	if (number_of(extension->history, id) != NONE ||
 	    !g_hash_table_add(extension->on_stack, g_memdup2(id, sizeof(*id))))
 		return;
-	if (git_read_commit(&waiting.object, &waiting.commit, extension->history->git, id, NULL) !=
-	    BUGBORN_OK)
+	waiting.status = git_read_commit(&waiting.object, &waiting.commit, extension->history->git,
+					 id, NULL);
+	if (waiting.status != BUGBORN_OK)
 		waiting.commit = (struct commit){ .message = span_of("") };
 	waiting.unvisited = waiting.commit.parents;
 	vec_push(&extension->stack, waiting);

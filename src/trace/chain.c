@@ -61,6 +61,23 @@ static void cut_at_gap(struct tracer *tracer, mark_vec *marks, commit_no commit,
 	cut(tracer, marks);
 }
 
+/* Why the index lacks the change that left a version: a limit, unless any ancestor is damaged. */
+static enum gap gap_behind(const struct tracer *tracer, commit_no commit)
+{
+	bool is_limited = false;
+
+	for (commit_no other = 0; other <= commit; other++) {
+		enum gap gap = history_commit(tracer->inquiry->history, other)->gap;
+
+		if (gap < GAP_MISSING || !past_has(tracer->inquiry->past, other))
+			continue;
+		if (gap == GAP_MISSING)
+			return gap;
+		is_limited = true;
+	}
+	return is_limited ? GAP_LIMIT : GAP_MISSING;
+}
+
 static mark_vec *stop_at(struct tracer *tracer, change_no change)
 {
 	size_t i = tracer->stops.len;
@@ -86,7 +103,7 @@ static void send(struct tracer *tracer, mark_vec *marks, const struct source *so
 		return;
 	origin = past_origin(tracer->inquiry->past, source->commit, source->path, &source->blob);
 	if (origin == NONE) {
-		cut_at_gap(tracer, marks, source->commit, GAP_MISSING);
+		cut_at_gap(tracer, marks, source->commit, gap_behind(tracer, source->commit));
 		return;
 	}
 	waiting = stop_at(tracer, origin);

@@ -167,7 +167,7 @@ void inquiry_warn_gap(struct inquiry *inquiry, const char *path, const struct oi
 		[GAP_MISSING] = { "missing-object",
 				  "run 'git fsck'; if this is a partial clone, clone it again without --filter",
 				  "objects are missing or corrupt at commit" },
-		[GAP_LIMIT] = { "limit", NULL, "a tree or a path is above its limit at commit" },
+		[GAP_LIMIT] = { "limit", NULL, "an object or a path is above its limit at commit" },
 	};
 	char *subject = path ? g_strdup_printf("'%s'", path) : g_strdup("the fix");
 

@@ -51,6 +51,15 @@ expect_json '[.status, .warnings[].code]' '["ok"]
 ["error","limit"]
 ["ok"]'
 
+begin 'a commit of 40 MB is above a limit, not missing'
+write a.c 'limit = count + 1;'
+git add a.c
+repeat 4000000 'long story' | git commit -q -F -
+commit other b.c 'int other;'
+commit fix a.c 'limit = count;'
+run capped find --method r --format json fix
+expect_json '[.inducing, ([.warnings[].code] | unique)]' '[[],["limit"]]'
+
 begin 'a patch without end is refused'
 commit root a.c 'int x;'
 run capped find --patch /dev/zero
