@@ -8,6 +8,10 @@
 #include "mcp/mcp.h"
 #include "methods.h"
 
+enum {
+	POLL_MICROSECONDS = 10000
+};
+
 /* A client that no longer listens will close its other end too, which ends the session. */
 static void send_line(const GString *line, void *payload G_GNUC_UNUSED)
 {
@@ -21,11 +25,17 @@ static bugborn_status serve(const struct mcp_options *options, bugborn_error *er
 	char *line = NULL;
 	size_t capacity = 0;
 
-	for (ssize_t len; (len = getline(&line, &capacity, stdin)) >= 0;)
+	console_catch_signals();
+	for (ssize_t len; !console_signal() && (len = getline(&line, &capacity, stdin)) >= 0;)
 		mcp_receive(mcp, (struct span){ line, len });
-	if (ferror(stdin))
+	if (ferror(stdin) && !console_signal())
 		status = error_fail(err, BUGBORN_EIO, "cannot read standard input: %s",
 				    g_strerror(errno));
+
+	/* A client leaves by closing our input and, if that takes too long, by a signal. */
+	while (mcp_is_busy(mcp) && !console_signal())
+		g_usleep(POLL_MICROSECONDS);
+	mcp_cancel_all(mcp);
 	mcp_free(mcp);
 	free(line);
 	return status;

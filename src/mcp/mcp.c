@@ -207,7 +207,7 @@ static void run_job(void *data, void *payload)
 	g_mutex_lock(&mcp->lock);
 	g_ptr_array_remove_fast(mcp->jobs, job);
 	g_mutex_unlock(&mcp->lock);
-	if (job->canceled)
+	if (g_atomic_int_get(&job->canceled))
 		json_decref(response);
 	else
 		transmit(mcp, response);
@@ -236,6 +236,24 @@ static void cancel_job(struct mcp *mcp, const json_t *id)
 		if (json_equal(json_object_get(job->message, "id"), id))
 			g_atomic_int_set(&job->canceled, true);
 	}
+	g_mutex_unlock(&mcp->lock);
+}
+
+bool mcp_is_busy(struct mcp *mcp)
+{
+	bool is_busy;
+
+	g_mutex_lock(&mcp->lock);
+	is_busy = mcp->jobs->len > 0;
+	g_mutex_unlock(&mcp->lock);
+	return is_busy;
+}
+
+void mcp_cancel_all(struct mcp *mcp)
+{
+	g_mutex_lock(&mcp->lock);
+	for (guint i = 0; i < mcp->jobs->len; i++)
+		g_atomic_int_set(&((struct job *)mcp->jobs->pdata[i])->canceled, true);
 	g_mutex_unlock(&mcp->lock);
 }
 

@@ -29,6 +29,12 @@ struct mcp *mcp_new(const struct mcp_options *options);
 /* Take one line from the client. Its answer, if it has one, may be sent after this returns. */
 void mcp_receive(struct mcp *mcp, struct span line);
 
+/* Whether any call is waiting or running. */
+bool mcp_is_busy(struct mcp *mcp);
+
+/* Stop the calls that are under way. They get no answer. */
+void mcp_cancel_all(struct mcp *mcp);
+
 /* Waits until every request has its answer. */
 void mcp_free(struct mcp *mcp);
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 
 import json
 import re
+import signal
 import subprocess
 import unittest
+from pathlib import Path
 from typing import Any
 
 from scripted import RING, History, Scripted
@@ -133,6 +135,23 @@ class Canceling(Scripted):
             output, _ = server.communicate(rest, timeout=60)
         self.assertEqual(json.loads(output), {"jsonrpc": "2.0", "id": 2, "result": {}})
         self.assertEqual(server.returncode, 0)
+
+    def test_a_signal_ends_a_model_s_command_too(self) -> None:
+        self.make_ring()
+        relay = "echo $$ >../pid; exec " + self.through("command")[1]
+        command = ["bugborn", "mcp", "--method", "llm4szz", "--llm-command", relay]
+        for closes_first in False, True:
+            arrived = self.stall()
+            pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "text": True}
+            with subprocess.Popen(command, cwd=self.repo, env=self.env, **pipes) as server:
+                call = request(1, "tools/call", name="find")
+                print(json.dumps(call), file=server.stdin, flush=True)
+                if closes_first and server.stdin:
+                    server.stdin.close()
+                self.assertTrue(arrived.wait(60))
+                server.terminate()
+                self.assertEqual(server.wait(60), -signal.SIGTERM)
+            self.assertFalse(Path("/proc", (self.home / "pid").read_text().strip()).exists())
 
 
 class Tools(Case):
