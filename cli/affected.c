@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "console.h"
+#include "corpus/cell.h"
 #include "corpus/input.h"
 #include "history/repo.h"
 #include "methods.h"
@@ -182,6 +183,10 @@ static bugborn_status read_record(json_t **out, const char *path, bugborn_error 
 		status = error_fail(err, BUGBORN_EINVALID, "line %d of '%s' is not JSON: %s",
 				    fault.line, input.name, fault.text);
 		error_hint(err, "give one OSV record as JSON; convert YAML first");
+	} else if (json_is_array(*out) || json_object_get(*out, "vulns")) {
+		status = error_fail(err, BUGBORN_EINVALID, "'%s' is a list, not one OSV record",
+				    input.name);
+		error_hint(err, "pick one, as with \"jq '.vulns[0]'\"");
 	}
 done:
 	input_release(&input);
@@ -202,8 +207,9 @@ static bugborn_status assess_range(bugborn_affected **out, const char *const *fi
 		if (git_resolve_hash(&id, request->repo->git, *fixes, NULL) == BUGBORN_OK)
 			g_ptr_array_add(known, g_strdup(oid_hex(&id).digits));
 		else
-			console_say("passing over the fix '%.64s', which is not in this repository",
-				    *fixes);
+			console_say("passing over the fix '%.64s', which is %s", *fixes,
+				    cell_is_hash(span_of(*fixes)) ? "not in this repository"
+								  : "no commit's hash");
 	}
 	g_ptr_array_add(known, NULL);
 	query.fixes = (const char *const *)known->pdata;

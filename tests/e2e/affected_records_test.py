@@ -156,11 +156,13 @@ class Narrowing(Records):
             return {"affected": [{"ranges": [{"type": "GIT", "events": list(events)}]}]}
 
         for record, words in (
-            ([], "has no GIT range"),
+            ([], "is a list"),
+            ({"vulns": [self.open_record()]}, "is a list"),
             ({"affected": [7, {"ranges": [None, {"type": "GIT"}]}]}, "has no GIT range"),
             (with_events({"introduced": self.bug}, {"fixed": self.fix}), "has no GIT range"),
             (with_events({"introduced": "0"}, {"last_affected": self.bug}), "has no GIT range"),
-            (with_events({"introduced": "0"}, {"fixed": "HEAD"}), "none of the fixes"),
+            (with_events({"introduced": "0"}, {"fixed": "HEAD"}), "no commit's hash"),
+            (with_events({"introduced": "0"}, {"fixed": "f" * 40}), "none of the fixes"),
         ):
             done = self.bugborn("affected", "--osv", self.save(record))
             self.assertEqual((done.returncode, done.stdout), (2, ""))
