@@ -5,7 +5,6 @@
 
 #include "diff/words.h"
 #include "syntax/code.h"
-#include "trace/ignore.h"
 
 struct topic {
 	enum feature feature;
@@ -47,8 +46,7 @@ static float speaks_of(const struct topic *topic, const uint32_t *words, size_t 
 	return found;
 }
 
-static void describe_commit(struct suspect *suspect, const struct inquiry *inquiry,
-			    const u32_vec *listed)
+static void describe_commit(struct suspect *suspect, const struct inquiry *inquiry)
 {
 	const struct history *history = inquiry->history;
 	const struct history_commit *commit = history_commit(history, suspect->commit);
@@ -67,7 +65,6 @@ static void describe_commit(struct suspect *suspect, const struct inquiry *inqui
 	features[F_commit_words] = commit->word_count;
 	features[F_commit_is_merge] = commit->parent_count > 1;
 	features[F_commit_is_root] = commit->parent_count == 0;
-	features[F_commit_is_listed] = u32_set_has(listed, suspect->commit);
 	for (size_t i = 0; i < G_N_ELEMENTS(commit_topics); i++)
 		features[commit_topics[i].feature] =
 			speaks_of(&commit_topics[i], history_words(history, commit),
@@ -140,20 +137,16 @@ static void describe_fix(float *features, const struct dossier *dossier)
 
 void evidence_of_circumstances(struct dossier *dossier, struct suspect *nobody)
 {
-	u32_vec listed = { 0 };
-
 	nobody->features[F_is_nobody] = 1;
 	describe_fix(nobody->features, dossier);
-	ignored_commits(&listed, dossier->inquiry, NULL);
 	for (guint i = 0; i < dossier->suspects->len; i++) {
 		struct suspect *suspect = suspect_at(dossier, i);
 
-		describe_commit(suspect, dossier->inquiry, &listed);
+		describe_commit(suspect, dossier->inquiry);
 		memcpy(&suspect->features[F_is_vulnerability],
 		       &nobody->features[F_is_vulnerability],
 		       (BASE_FEATURES - F_is_vulnerability) * sizeof(float));
 	}
-	vec_release(&listed);
 }
 
 /* Going from the newest suspect to the oldest, sum or count what those before each one have. */

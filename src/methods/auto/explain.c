@@ -190,15 +190,19 @@ static void tell(struct wording *wording, enum reason reason, const struct witne
 	g_free(text);
 }
 
+static void merge(float *effects, enum reason into, enum reason from)
+{
+	effects[into] += effects[from];
+	effects[from] = -INFINITY;
+}
+
 /* Reasons that say one thing at several strengths pool their effect under the most telling. */
 static void pool(float *effects, const struct suspect *suspect, enum reason first, enum reason last)
 {
 	while (first < last && suspect->witnesses[first].strength == 0)
 		first++;
-	for (enum reason other = first + 1; other <= last; other++) {
-		effects[first] += effects[other];
-		effects[other] = -INFINITY;
-	}
+	for (enum reason other = first + 1; other <= last; other++)
+		merge(effects, first, other);
 }
 
 static void weigh_reasons(float *effects, const struct dossier *dossier, size_t index,
@@ -210,11 +214,12 @@ static void weigh_reasons(float *effects, const struct dossier *dossier, size_t 
 	trees_attribute(by_column, trees, dossier->rows + index * feature_count());
 	for (unsigned column = 0; column < feature_count(); column++)
 		effects[feature_table[feature_base(column)].reason] += by_column[column];
+	/* The lines that the fix puts back were deleted nearby. */
+	if (suspect->witnesses[REASON_RESTORED].strength > 0)
+		merge(effects, REASON_RESTORED, REASON_DELETED);
 	/* Undoing a change of a line also restores the line, and `reversal` is of either kind. */
-	if (suspect->witnesses[REASON_UNDONE].strength > 0) {
-		effects[REASON_UNDONE] += effects[REASON_RESTORED];
-		effects[REASON_RESTORED] = -INFINITY;
-	}
+	if (suspect->witnesses[REASON_UNDONE].strength > 0)
+		merge(effects, REASON_UNDONE, REASON_RESTORED);
 	pool(effects, suspect, REASON_UNDONE, REASON_REMOVED);
 	pool(effects, suspect, REASON_WORD_FIRST, REASON_WORD_BROUGHT);
 	for (int reason = 0; reason < REASONS; reason++)

@@ -125,7 +125,6 @@
 	X(commit_words, NONE, PLAIN) \
 	X(commit_is_merge, NONE, PLAIN) \
 	X(commit_is_root, NONE, PLAIN) \
-	X(commit_is_listed, NONE, PLAIN) \
 	X(commit_fixes, NONE, PLAIN)       /* From here on, what its subject says. */ \
 	X(commit_adds, NONE, PLAIN) \
 	X(commit_tidies, NONE, PLAIN) \
