@@ -81,8 +81,7 @@ commit_no history_find_commit(struct history *history, const struct oid *id);
 path_no history_find_path(struct history *history, const char *path);
 change_no history_latest_change(struct history *history, path_no path);
 
-/* Append the paths whose file name, up to its first dot, has this word_hash(). In no fixed order.
- */
+/* Append, in no fixed order, the paths whose path_stem() has this word_hash(). */
 void history_paths_named(u32_vec *out, struct history *history, uint32_t stem);
 struct span path_stem(const char *path);
 

@@ -77,7 +77,7 @@ void scores_to_probabilities(float *scores, size_t count, float temperature)
 
 static int make_matrix(struct growth *growth, size_t width)
 {
-	float *all = g_new(float, growth->rows *width), *at = all;
+	float *all = g_malloc_n(growth->rows, width * sizeof(float)), *at = all;
 	int failed;
 
 	for (size_t i = 0; i < growth->count; i++) {

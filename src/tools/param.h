@@ -27,8 +27,7 @@ struct param {
 /* Its type, as a new schema of llm/schema.h. */
 json_t *param_schema(const struct param *param);
 
-/* `*out` is a new object with a member of the right type for each parameter. `given` may be NULL.
- */
+/* `*out` is a new object with a well-typed member for each parameter. `given` may be NULL. */
 bugborn_status params_read(json_t **out, const struct param *params, const json_t *given,
 			   bugborn_error *err);
 

@@ -128,8 +128,7 @@ static void search_commit(struct diff_search *search, commit_no commit)
 	call->unreadable += entry->gap != GAP_NONE;
 	if (entry->gap || entry->parent_count > 1)
 		return;
-	/* Chosen first, or a rename would add its old name, and that file's deletion would match.
-	 */
+	/* Chosen first, or a rename would add its old name, whose deletion would match. */
 	for (change_no i = entry->first_change; i < entry->first_change + entry->change_count; i++)
 		if (is_searched(search, history_change(call->inquiry->history, i)))
 			vec_push(&changes, i);

@@ -43,15 +43,13 @@ struct mark {
 struct trace_policy {
 	struct kin_rules rules;
 
-	/* Optional: which of the rules' kinships a chain wants. The dear ones may not be worth it.
-	 */
+	/* Optional: which of the rules' kinships a chain wants. Dear ones may not pay. */
 	unsigned (*wanted_by)(uint32_t chain, void *payload);
 
 	/* Optional: commits in which a line goes on to any line that is at all like it. */
 	bool (*looks_through)(commit_no commit, void *payload);
 
-	/* Optional: told of each edit that lines pass, with those lines in order, as it left them.
-	 */
+	/* Optional: told of each edit that lines pass, and of them in order as it left them. */
 	void (*observe)(change_no change, const struct edit *edit, const struct mark *marks,
 			size_t count, void *payload);
 	void *payload;

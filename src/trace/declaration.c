@@ -160,8 +160,7 @@ static size_t find_cue(bool *after_preposition, const struct words *before)
 	return i;
 }
 
-/* "It was introduced in" speaks of a bug only in a fix, and if nothing else in the sentence could.
- */
+/* "It was introduced in" means a bug only in a fix, and if "it" can be nothing else. */
 static bool brings_fault(const struct words *before, size_t cue, bool in_fix)
 {
 	size_t i = cue + 1;

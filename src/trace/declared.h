@@ -1,5 +1,4 @@
-/* The causes that a fix's own message names. They are shown beside the ranking, and never feed it.
- */
+/* The causes that a fix's message names. They are shown beside the ranking, and never feed it. */
 #ifndef BUGBORN_TRACE_DECLARED_H
 #define BUGBORN_TRACE_DECLARED_H
 

@@ -83,7 +83,7 @@ static uint32_t run_weight(const struct version *old, uint32_t x, const struct v
 {
 	uint32_t weight = 0;
 
-	for (x += step, y += step; x < old->changed && y < new->changed &&weight < SURE_WEIGHT;) {
+	for (x += step, y += step; weight < SURE_WEIGHT && x < old->changed && y < new->changed;) {
 		if (old->prints[x] == new->prints[y]) {
 			weight += print_weight(old->prints[x]);
 			x += step;

@@ -158,8 +158,7 @@ static struct renamings *renamings_of(struct kin_search *search)
 	return search->renamings;
 }
 
-/* Each test costs more than the last: the second reads the commit's other files, the third parses.
- */
+/* Each test costs more than the last: the second reads other files, and the third parses. */
 enum test {
 	TEST_WORDS,
 	TEST_DECLARATIONS,

@@ -104,8 +104,7 @@ void starts_add_anchors(start_vec *out, const struct fix_file *file, uint32_t hu
 		vec_push(out, (struct start){ file, around.name_line, START_SIGNATURE, hunk });
 }
 
-/* The line above new ones may close a block that is beside them; the one around them is further
- * out. */
+/* The line above new ones may close a block beside them; the one around them is further out. */
 bool hunk_block(struct line_range *out, const struct fix_file *file, const struct hunk *hunk)
 {
 	struct line_range removed = hunk->old;

@@ -22,8 +22,7 @@ struct standing {
 	bool held; /* Now, or before a revert. */
 	bool is_doubtful;
 
-	/* The surest application that stands, or else the last revert; HOW_NONE if there is none.
-	 */
+	/* The surest application that stands, or else the last revert, or else HOW_NONE. */
 	struct sighting decider;
 };
 

@@ -171,8 +171,7 @@ static bool is_name_byte(char byte)
 	return g_ascii_isalnum(byte) || byte == '_';
 }
 
-/* Parsing is dear, so a line is first judged by its looks: a name after a type, or at the margin.
- */
+/* Parsing is dear, so lines are first judged by looks: a name after a type, or at the margin. */
 static bool may_define(struct span line, const char *name, size_t len)
 {
 	struct span before = span_trim((struct span){ line.at, name - line.at });

@@ -1,5 +1,4 @@
-/* The identifiers that a fix is about. One that is all over its file says little, and weighs
- * little. */
+/* The identifiers that a fix is about. One that is all over its file weighs little. */
 #include "methods/auto/clues.h"
 
 #include <math.h>

@@ -161,7 +161,7 @@ static void fill_rows(struct dossier *dossier, const struct suspect *nobody)
 {
 	size_t count = dossier->suspects->len + 1, width = feature_count();
 
-	dossier->rows = g_new(float, count *width);
+	dossier->rows = g_malloc_n(count * width, sizeof(float));
 	for (size_t i = 0; i < count; i++)
 		memcpy(dossier->rows + i * width,
 		       (i + 1 < count ? suspect_at(dossier, i) : nobody)->features,

@@ -284,8 +284,7 @@ void evidence_of_messages(struct dossier *dossier)
 		match_message(suspect_at(dossier, i), dossier->words, dossier->inquiry->history);
 }
 
-/* The name of a subsystem is rare in a project, and tells nothing among that subsystem's commits.
- */
+/* A subsystem's name is rare in a project, and tells nothing among that subsystem's commits. */
 void evidence_of_telling_words(struct dossier *dossier)
 {
 	const struct word_search *search = dossier->words;

@@ -158,7 +158,7 @@ static void rename_back(struct line_tokens *line, const struct line_tokens *old,
 	for (uint32_t i = 0; i < line->count; i++) {
 		uint32_t at = 0;
 
-		while (at < new->count &&new->hashes[at] != line->hashes[i])
+		while ((at < new->count) && new->hashes[at] != line->hashes[i])
 			at++;
 		if (at < new->count)
 			line->hashes[i] = old->hashes[at];

@@ -118,8 +118,7 @@ static float likeness_of(const struct dossier *dossier, const u32_vec *labels)
 	return fmin(days / LONG_LIFE_DAYS + (dossier->rows[F_fix_says_memory] > 0 ? 0.3 : 0), 1);
 }
 
-/* Some tags just repeat `git blame`, and name whoever last reindented a line or renamed a variable.
- */
+/* Some tags just repeat `git blame`, and name a commit that reindented or renamed. */
 static bool only_tidied(const float *features)
 {
 	return features[F_removed_tidied] > 0.5F && features[F_removed_any] == 0 &&
@@ -209,7 +208,7 @@ static float *add_group(group_vec *groups, const struct example *example, bool a
 			float weight)
 {
 	size_t width = feature_count();
-	float *rows = g_new(float, example->count *(width + 2));
+	float *rows = g_malloc_n(example->count, (width + 2) * sizeof(float));
 	float *targets = rows + example->count * width, *copies = targets + example->count;
 	uint32_t kept = 0;
 

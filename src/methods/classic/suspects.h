@@ -17,8 +17,7 @@ enum verdict {
 void suspects_propose(struct inquiry *inquiry, const chain_vec *chains, enum verdict verdict,
 		      bool with_midway);
 
-/* The files that a commit changes, a rename counting once, and the lines that it adds and removes.
- */
+/* The files that a commit changes, a rename counting once, and the lines added and removed. */
 struct commit_size {
 	uint64_t files, lines;
 };
