@@ -21,6 +21,7 @@ void line_pattern_init(struct line_pattern *out, struct span line)
 	out->words = (out->len + 63) / 64;
 	memset(out->positions, 0, out->words * sizeof(out->positions[0]));
 	for (uint32_t i = 0; i < out->len; i++)
+		/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.*): squeeze() set these. */
 		out->positions[i / 64][bytes[i]] |= UINT64_C(1) << i % 64;
 }
 
