@@ -43,10 +43,12 @@ test-sanitized:
 	@$(call compile_sanitized,$(BUILD)/sanitized,address$(comma)undefined)
 	@$(call check,$(BUILD)/sanitized)
 
+# A real repository runs outside CTest, whose time limit is too short for it.
 test-threads:
 	@$(call compile_sanitized,$(BUILD)/threads,thread)
-	@BUGBORN_TEST_REPO='$(abspath $(repo))' $(call check,$(BUILD)/threads) \
-		-R '/(threads|runner|network|tracevic)_test'
+	@$(call check,$(BUILD)/threads) -R '/(threads|runner|network|tracevic)_test'
+	@[ -z '$(repo)' ] || BUGBORN_TEST_REPO='$(abspath $(repo))' G_SLICE=always-malloc \
+		PATH='$(abspath $(BUILD))/threads':"$$PATH" python3 -B tests/e2e/threads_test.py -v
 
 lint:
 	@scripts/setup lint
