@@ -154,14 +154,33 @@ static void walk_target(struct walk *walk, TSNode node)
 	}
 }
 
+/* What `+=` or `++` reads and then writes. To walk it once for each would be exponential. */
+static void walk_updated(struct walk *walk, TSNode node)
+{
+	enum role role = tree_role(walk->tree, node);
+
+	if (ts_node_is_null(node))
+		return;
+	if (is_list(node)) {
+		for_children(walk, node, walk_updated);
+		return;
+	}
+	walk_expression(walk, node);
+	if (role == ROLE_NAME || role == ROLE_MEMBER)
+		note_access(walk, tree_text(walk->tree, node), ACCESS_WRITE);
+	else
+		note_indirect_write(walk, node);
+}
+
 static void walk_assignment(struct walk *walk, TSNode node)
 {
 	TSNode left = node_field(node, "left"), sign = node_field(node, "operator");
 
 	walk_expression(walk, node_field(node, "right"));
 	if (!ts_node_is_null(sign) && strcmp(ts_node_type(sign), "=") != 0)
-		walk_expression(walk, left);
-	walk_target(walk, left);
+		walk_updated(walk, left);
+	else
+		walk_target(walk, left);
 }
 
 static void walk_binding(struct walk *walk, TSNode node)
@@ -206,8 +225,7 @@ void walk_operands(struct walk *walk, TSNode node)
 	} else if (tree_has_role(tree, node, ROLE_ASSIGNMENT)) {
 		walk_assignment(walk, node);
 	} else if (tree_has_role(tree, node, ROLE_UPDATE)) {
-		walk_expression(walk, ts_node_named_child(node, 0));
-		walk_target(walk, ts_node_named_child(node, 0));
+		walk_updated(walk, ts_node_named_child(node, 0));
 	} else if (tree_has_role(tree, node, ROLE_BINDING)) {
 		walk_binding(walk, node);
 	} else {

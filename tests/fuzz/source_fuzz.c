@@ -26,10 +26,22 @@ static void check_outline(struct outline *outline, uint32_t line, const struct t
 		require(holds(owner.lines, line, text) && is_inside(owner.name, text));
 }
 
+/* Code that is walked twice takes exponential time when it is nested. */
+static bool repeats_a_call(const struct cpg *cpg, const struct cpg_node *node)
+{
+	if (node->role != ROLE_CALL)
+		return false;
+	for (const struct cpg_node *earlier = cpg->nodes.at; earlier < node; earlier++)
+		if (earlier->role == ROLE_CALL && earlier->text.at == node->text.at &&
+		    earlier->text.len == node->text.len)
+			return true;
+	return false;
+}
+
 static void check_graph(const struct cpg *cpg, const struct text *text)
 {
-	for (size_t i = 0; i < cpg->nodes.len; i++)
-		require(is_inside(cpg->nodes.at[i].text, text));
+	vec_each (node, &cpg->nodes)
+		require(is_inside(node->text, text) && !repeats_a_call(cpg, node));
 	for (int flow = 0; flow < CPG_FLOWS; flow++) {
 		const cpg_edge_vec *edges = &cpg->edges[flow];
 

@@ -145,6 +145,35 @@ TEST(inner_calls_are_nodes_before_their_statement)
 	text_unref(text);
 }
 
+static size_t count_nodes(const char *path, const char *source)
+{
+	struct text *text = text_from_string(source);
+	struct cpg_file *file = cpg_file_new(text, language_of_path(path));
+	size_t count = cpg_around(file, 1)->nodes.len;
+
+	assert_false(cpg_file_fell_back(file));
+	cpg_file_free(file);
+	text_unref(text);
+	return count;
+}
+
+TEST(what_is_updated_is_evaluated_once)
+{
+	GString *nested = g_string_new("int f() {\n");
+
+	assert_int_equal(count_nodes("a.c", "int f() {\na[g()] += 1;\n}"), 3);
+	assert_int_equal(count_nodes("a.c", "int f() {\ng()->n++;\n}"), 3);
+	assert_int_equal(count_nodes("a.go", "func f() {\na[g()] += 1\n}"), 3);
+	assert_data("a.c", "int f() {\nx = 1;\nx++;\nx += 2;\ng(x);\n}", "1>2 2>3 3>4");
+	assert_data("a.go", "func f() {\nx := 1\nx += 2\ng(x)\n}", "1>2 2>3");
+
+	for (int i = 0; i < 100; i++)
+		g_string_append(nested, "--");
+	g_string_append(nested, "x;\n}");
+	assert_int_equal(count_nodes("a.cpp", nested->str), 2);
+	g_string_free(nested, TRUE);
+}
+
 static bool falls_back(const char *path, const char *source, uint32_t line)
 {
 	struct text *text = text_from_string(source);
@@ -183,6 +212,7 @@ int main(void)
 		cmocka_unit_test(a_write_hides_earlier_ones_on_its_path),
 		cmocka_unit_test(members_pointers_and_scopes_are_told_apart),
 		cmocka_unit_test(inner_calls_are_nodes_before_their_statement),
+		cmocka_unit_test(what_is_updated_is_evaluated_once),
 		cmocka_unit_test(other_code_has_a_node_for_each_line),
 	};
 
