@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(bugborn VERSION 0.1.0 LANGUAGES C
+project(bugborn VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Find the commit that introduced a bug, given the commit that fixed it")
 
 option(BUGBORN_TESTS "Build the tests" ON)
@@ -48,7 +48,8 @@ target_link_libraries(core PUBLIC objects)
 add_library(shared SHARED)
 target_link_libraries(shared PRIVATE objects)
 target_link_options(shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
-set_target_properties(shared PROPERTIES OUTPUT_NAME bugborn VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(shared PROPERTIES OUTPUT_NAME bugborn VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(bugborn ${cli_sources})

@@ -1,8 +1,8 @@
 #include "advisories.h"
 
-#include "advisory/audit_report.h"
-#include "advisory/record_files.h"
-#include "advisory/vex.h"
+#include "advisory/audit/audit_report.h"
+#include "advisory/read/record_files.h"
+#include "advisory/write/vex.h"
 #include "base/error.h"
 #include "base/escape.h"
 #include "console.h"

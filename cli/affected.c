@@ -3,12 +3,13 @@
 
 #include "advisories.h"
 #include "affected/affected.h"
-#include "affected/remote.h"
 #include "console.h"
+#include "git/remote.h"
 #include "methods.h"
 #include "query.h"
 #include "report/html.h"
 #include "report/json.h"
+#include "report/outcomes.h"
 #include "report/text.h"
 
 struct affected_run {
@@ -67,6 +68,7 @@ static void tell_doubts(const bugborn_affected *affected)
 	const bugborn_answer *answer = bugborn_affected_answer(affected);
 	const bugborn_candidate *bug;
 	const bugborn_copy *copy;
+	GString *question = g_string_new("");
 
 	for (size_t i = 0; (bug = bugborn_answer_inducing(answer, i)); i++)
 		if (bug->probability >= 0)
@@ -74,9 +76,12 @@ static void tell_doubts(const bugborn_affected *affected)
 				    bug->commit, report_percent(bug->probability), bug->subject);
 	for (size_t i = 0; (copy = bugborn_affected_copy(affected, i)); i++)
 		if (copy->doubtful)
-			console_say("%.*s is counted as a %s of the %s, but the match is doubtful",
-				    SHORT_HASH, copy->commit, copy->reverts ? "revert" : "copy",
-				    copy->of_fix ? "fix" : "bug");
+			console_say("%.*s %s only a part of the fix", SHORT_HASH, copy->commit,
+				    copy->reverts ? "takes back" : "brings");
+	if (affected->question.commit.commit)
+		question_append(question, affected);
+	fputs(question->str, stderr);
+	g_string_free(question, TRUE);
 }
 
 static bugborn_status write_record(GString *out, const bugborn_affected *affected,
@@ -168,11 +173,6 @@ static int assess_fix(const struct affected_run *request, bugborn_error *err)
 
 /* Published records */
 
-static const char *advisory_path(const struct args *args)
-{
-	return args_get(args, "advisory") ? args_get(args, "advisory") : args_get(args, "osv");
-}
-
 static int audit_records(const struct affected_run *request, bugborn_error *err)
 {
 	const struct args *args = request->args;
@@ -184,7 +184,7 @@ static int audit_records(const struct affected_run *request, bugborn_error *err)
 
 	if (bugborn_auditor_open(&auditor, request->repo, request->method, &request->read.query,
 				 &request->options, branches, err) == BUGBORN_OK)
-		exit_status = advisories_run(advisory_path(args), auditor, args, &opts, err);
+		exit_status = advisories_run(args_get(args, "advisory"), auditor, args, &opts, err);
 	bugborn_auditor_free(auditor);
 	g_free(url);
 	g_free(branches);
@@ -213,7 +213,7 @@ static bool is_public_url(const char *url)
 static const char *record_mistake(const struct args *args)
 {
 	const char *url = args_get(args, "url"), *id = args_get(args, "id");
-	bool audits = advisory_path(args);
+	bool audits = args_get(args, "advisory");
 
 	if (audits && format_is_among(args, "html"))
 		return "--advisory writes no HTML";
@@ -263,6 +263,7 @@ static bugborn_status read_options(struct affected_run *request, bugborn_error *
 	options->introduced = list_of(request, "introduced");
 	options->tags = list_of(request, "tags");
 	options->trees = list_of(request, "tree");
+	options->base = args_get(args, "base");
 	options->package = args_get(args, "package");
 	options->no_fix = args_get(args, "no-fix") != NULL;
 	return query_args_risk(&options->risk, args, err);
@@ -279,8 +280,8 @@ static int run(const struct args *args, bugborn_error *err)
 	     methods_open_chosen(&request.method, args, NULL, err) != BUGBORN_OK) ||
 	    args_open_repo(&request.repo, args, err) != BUGBORN_OK)
 		goto done;
-	exit_status =
-		advisory_path(args) ? audit_records(&request, err) : assess_fix(&request, err);
+	exit_status = args_get(args, "advisory") ? audit_records(&request, err)
+						 : assess_fix(&request, err);
 done:
 	bugborn_repo_free(request.repo);
 	bugborn_method_free(request.method);
@@ -295,8 +296,8 @@ static void failed(const struct args *args, const bugborn_error *err)
 
 	if (!args_is(args, "format", "json"))
 		return;
-	if (advisory_path(args)) {
-		advisories_failed(advisory_path(args), err);
+	if (args_get(args, "advisory")) {
+		advisories_failed(args_get(args, "advisory"), err);
 		return;
 	}
 	failure = report_json_failure(method, args_operands(args), BUGBORN_EINVALID, err);
@@ -320,6 +321,7 @@ static const struct flag flags[] = {
 	{ "package", 0, "NAME",
 	  "in a monorepo, judge this package's tags (default: the fixed one's)" },
 	{ "tree", 0, "DIR", "also judge this folder, by its content; may be repeated" },
+	{ "base", 0, "REV", "the release that the folders were made from" },
 	{ "format", 0, "FORMAT", "what to print", "text json osv cve vex html yaml" },
 	FLAG_COMMIT_URL,
 	{ "verbose", 'v', NULL, "in text, also give every tag and branch its reason" },
@@ -328,7 +330,6 @@ static const struct flag flags[] = {
 	{ "author", 0, "NAME", "the author of a VEX document" },
 	{ "advisory", 0, "FILE",
 	  "audit this OSV or CVE record, or a folder of them; - is standard input" },
-	{ "osv", 0, "FILE", "another name for --advisory" },
 	{ "branch", 0, "NAME",
 	  "with --advisory, tell whether this branch is affected; may be repeated" },
 	{ "output", 'o', "DIR", "with --advisory, write each narrowed record into this folder" },
@@ -354,14 +355,11 @@ const struct command affected_command = {
 	.summary = "list the releases and branches that carry the bug which a commit fixes",
 	.operands = "[FIX...]",
 	.description =
-		"A tag or branch is affected if it has a commit that introduced the bug, and lacks "
-		"some part of FIX, which is HEAD by default. Backports and reverts of both count. "
-		"They are found by the notes in their messages, by patch id, and by what they do to "
-		"the code; a loose match is marked as doubtful.\n\n"
-		"The introducing commit is chosen as by 'bugborn find', unless --introduced names "
-		"it. That choice may be wrong, so every other tag gets a probability. It is possibly "
-		"affected if that is above --risk, or if its own code or history speaks against "
-		"clearing it. Only the rest are cleared.\n\n"
+		"A tag or branch is cleared if its files show the whole of FIX, which is HEAD by "
+		"default, or if you vouch that it is older than the bug, with --introduced, --good or "
+		"--risk. Backports and reverts count, by what they do to the code.\n\n"
+		"Otherwise it is affected if it has the commit that 'bugborn find' names, and possibly "
+		"affected if not. That commit is a guess, and clears nothing.\n\n"
 		"The format 'osv' is a whole OSV record, 'cve' the 'affected' part of a CVE record, "
 		"and 'vex' an OpenVEX document. None clears what is possibly affected.\n\n"
 		"--advisory reads OSV, as JSON or YAML, and CVE records. It finds the fix there, "

@@ -37,7 +37,7 @@ typedef VEC(struct flag) flag_vec;
 #define FLAG_VULNERABILITY { "vulnerability", 0, NULL, "rank as security teams label: favour the flaw's origin" }
 #define FLAG_EXCLUDE { "exclude", 0, "COMMIT", "never name this commit; may be repeated" }
 #define FLAG_STAGED { "staged", 0, NULL, "the fix is what is staged for the next commit" }
-#define FLAG_RISK { "risk", 0, "P", "clear nothing whose probability of having the bug is above P" }
+#define FLAG_RISK { "risk", 0, "P", "also clear releases whose probability of having the bug is at most P" }
 #define FLAG_TOP { "top", 0, "K", "list at most K candidates (default 5; 0 for all)" }
 #define FLAG_COMMIT_URL { "commit-url", 0, "URL", "in HTML, link each commit to URL and its hash (default: by the remote 'origin')" }
 #define FLAG_NO_CACHE { "no-cache", 0, NULL, "neither read nor write the history cache" }

@@ -41,7 +41,7 @@ struct evaluation {
 
 	struct labelled labelled;
 	GHashTable *tag_scope;
-	bugborn_affected_options tag_options;
+	struct affected_request tag_request;
 	size_t failures;
 	atomic_size_t unknown_labels;
 	struct progress progress;
@@ -116,7 +116,7 @@ static bugborn_status score_tags(struct tag_tally *out, struct job *job, bugborn
 	bugborn_status status;
 
 	status = affected_from_answer(&affected, job->repo, answer, &job->query,
-				      &evaluation->tag_options, &job->err);
+				      &evaluation->tag_request, &job->err);
 	*out = tag_tally_of(affected, job->bug, evaluation->tag_scope);
 	bugborn_affected_free(affected);
 	return status;
@@ -251,7 +251,7 @@ static void evaluation_release(struct evaluation *evaluation)
 
 static int run(const struct args *args, bugborn_error *err)
 {
-	struct evaluation evaluation = { .tag_options = BUGBORN_AFFECTED_OPTIONS_INIT };
+	struct evaluation evaluation = { .tag_request.opts = BUGBORN_AFFECTED_OPTIONS_INIT };
 	struct run_plan plan = { .next = next_case,
 				 .work = try_methods,
 				 .deliver = score_case,
@@ -260,7 +260,7 @@ static int run(const struct args *args, bugborn_error *err)
 	bugborn_status status = cases_plan(&plan, args, err);
 
 	if (status == BUGBORN_OK)
-		status = query_args_risk(&evaluation.tag_options.risk, args, err);
+		status = query_args_risk(&evaluation.tag_request.opts.risk, args, err);
 	if (status == BUGBORN_OK)
 		status = open_methods(&evaluation, args, err);
 	if (status == BUGBORN_OK)

@@ -9,6 +9,9 @@
  *     bugborn_bisect()         the commit to test next, to make sure of it
  *     bugborn_affected_*()     the releases and branches that carry the bug
  *
+ * Start each struct of options from its _INIT macro, so that fields which are added later get
+ * their defaults. The soname changes with each minor version.
+ *
  * Repositories and methods may be shared between threads. The library never prints, never writes
  * into a repository, and aborts only when memory runs out. Free functions accept NULL. Strings
  * taken from a repository are its raw bytes: escape them before they reach a terminal or a page.
@@ -24,7 +27,7 @@
 extern "C" {
 #endif
 
-#define BUGBORN_VERSION "0.1.0"
+#define BUGBORN_VERSION "0.2.0"
 
 #if defined(__GNUC__)
 #define BUGBORN_API __attribute__((visibility("default")))
@@ -55,12 +58,11 @@ typedef struct bugborn_error {
 typedef struct bugborn_repo bugborn_repo;
 
 typedef struct bugborn_repo_options {
-	unsigned version;
 	const char *cache_dir; /* NULL means $XDG_CACHE_HOME/bugborn. */
 	bool no_cache;	       /* Neither read nor write a cache on disk. */
 	bool no_discovery;     /* The path must be the repository itself, not a folder inside. */
 
-	/* Since version 2: how history is indexed. Any thread that asks may call the callbacks. */
+	/* How history is indexed. Any thread that asks may call the callbacks. */
 	size_t threads; /* 0 means one for each processor. */
 	/* Called during a long build, which may yet find more commits. At its end both are 0. */
 	void (*progress)(size_t indexed, size_t found, void *payload);
@@ -70,7 +72,7 @@ typedef struct bugborn_repo_options {
 } bugborn_repo_options;
 
 /* clang-format off */
-#define BUGBORN_REPO_OPTIONS_INIT { .version = 2 }
+#define BUGBORN_REPO_OPTIONS_INIT { 0 }
 /* clang-format on */
 
 /**
@@ -118,8 +120,6 @@ BUGBORN_API const char *bugborn_method_summary(size_t index);
 
 /** One bug. Lists are NULL or NULL-terminated, and hold revisions as git spells them. */
 typedef struct bugborn_query {
-	unsigned version;
-
 	/* The fix is at most one of these three, or `worktree`; with none it is HEAD. */
 	const char *const *fixes; /* Parts or copies of one fix: revisions, URLs or ranges A..B. */
 	bool staged;		  /* The index, against HEAD. */
@@ -136,7 +136,6 @@ typedef struct bugborn_query {
 	bool (*canceled)(void *payload);
 	void *payload;
 
-	/* Since version 2. */
 	const char *const *good;  /* The bug is absent there, so no ancestor of theirs is named. */
 	const char *const *paths; /* Read only the files of the fix that match these pathspecs. */
 	bool worktree;		  /* The fix is every change to tracked files, against HEAD. */
@@ -149,7 +148,7 @@ typedef struct bugborn_query {
 } bugborn_query;
 
 /* clang-format off */
-#define BUGBORN_QUERY_INIT { .version = 2, .top = 5 }
+#define BUGBORN_QUERY_INIT { .top = 5 }
 /* clang-format on */
 
 typedef struct bugborn_answer bugborn_answer;
@@ -249,14 +248,13 @@ typedef struct bugborn_frame {
 BUGBORN_API const bugborn_frame *bugborn_answer_frame(const bugborn_answer *answer, size_t index);
 
 typedef struct bugborn_bisect_options {
-	unsigned version;
 	const char
 		*earliest_bad;	 /* NULL, or an ancestor of the query's `bad` that failed a test. */
 	const char *const *skip; /* Commits that cannot be tested; NULL or NULL-terminated. */
 } bugborn_bisect_options;
 
 /* clang-format off */
-#define BUGBORN_BISECT_OPTIONS_INIT { .version = 1 }
+#define BUGBORN_BISECT_OPTIONS_INIT { 0 }
 /* clang-format on */
 
 /**
@@ -284,19 +282,18 @@ BUGBORN_API const bugborn_bisect_step *bugborn_answer_bisect_step(const bugborn_
 
 /** Lists are NULL or NULL-terminated. */
 typedef struct bugborn_affected_options {
-	unsigned version;
 	const char *const *introduced; /* The introducing commits, if they are known. */
 	const char *const *tags;       /* Shell patterns: judge only tags that match one. */
 
-	/* Since version 2. */
-	double risk; /* Clear nothing whose probability is above this. Negative for the default. */
+	double risk; /* Also clear what is at most this likely to have the bug. Negative: off. */
 	const char *const *trees; /* Folders to judge by their content. */
+	const char *base;    /* The release that those were made from, whose history they share. */
 	const char *package; /* In a monorepo, whose tags count. NULL: the one that is fixed. */
 	bool no_fix;	     /* The bug is not fixed yet. This needs `introduced`. */
 } bugborn_affected_options;
 
 /* clang-format off */
-#define BUGBORN_AFFECTED_OPTIONS_INIT { .version = 2, .risk = -1 }
+#define BUGBORN_AFFECTED_OPTIONS_INIT { .risk = -1 }
 /* clang-format on */
 
 typedef struct bugborn_affected bugborn_affected;
@@ -304,6 +301,9 @@ typedef struct bugborn_affected bugborn_affected;
 /**
  * Judge every tag and branch, counting backports and reverts of both the bug and its fix. Unlike an
  * answer, the result depends on the refs as they are now. `opts` may be NULL.
+ *
+ * A ref is cleared only if its files show the fix, or if the caller vouches for where the bug
+ * began: by `introduced`, by the query's `good`, or by `risk`. The method's ranking clears nothing.
  *
  * `method` names the introducing commits. If `opts` does, it is not used and may be NULL. Where
  * none can be named, every ref without the fix is possibly affected, and the warnings say why.
@@ -320,7 +320,7 @@ BUGBORN_API void bugborn_affected_free(bugborn_affected *affected);
 /** From the best to the worst. Only the first means that a release is safe to use. */
 typedef enum bugborn_outcome {
 	BUGBORN_CLEARED,
-	BUGBORN_POSSIBLY_AFFECTED, /* It is too likely, or evidence forbids clearing it. */
+	BUGBORN_POSSIBLY_AFFECTED, /* Nothing proves it safe. */
 	BUGBORN_AFFECTED,	   /* By the best estimate. */
 } bugborn_outcome;
 
@@ -329,7 +329,7 @@ typedef struct bugborn_verdict {
 	const char *name;   /* Such as "v1.2", "main" or "origin/main"; a folder's path. */
 	const char *commit; /* The full hash; NULL for a folder. */
 	bool affected;	    /* The outcome is BUGBORN_AFFECTED. False does not mean cleared. */
-	bool doubtful;	    /* It rests on a loose match, or on history that is cut. */
+	bool doubtful;	    /* The outcome is BUGBORN_POSSIBLY_AFFECTED. */
 	const char *reason; /* Such as "has-bug", "lacks-bug", "fixed" or "fix-reverted". */
 	const char *text;   /* The reason in plain words, with the commit that decides it. */
 
@@ -353,7 +353,8 @@ typedef struct bugborn_copy {
 	int64_t time;	      /* When it was committed, as Unix time. */
 	const char *original; /* What it repeats or reverts; NULL for a fix not yet committed. */
 	const char *how;      /* "note", "patch-id", "content" or "merge". */
-	bool of_fix, reverts, doubtful;
+	bool of_fix, reverts;
+	bool doubtful; /* It repeats or reverts only a part. */
 } bugborn_copy;
 
 /** The introducing commits, and all warnings. Like the verdicts, it is lent by `affected`. */
@@ -389,7 +390,6 @@ BUGBORN_API char *bugborn_affected_json(const bugborn_affected *affected);
  */
 
 typedef struct bugborn_record_options {
-	unsigned version;
 	const char *url;    /* The repository's public address. New records need it. */
 	const char *id;	    /* Such as "CVE-2099-1". NULL makes up a local one. */
 	const char *author; /* Of a VEX document; may be NULL. */
@@ -397,7 +397,7 @@ typedef struct bugborn_record_options {
 } bugborn_record_options;
 
 /* clang-format off */
-#define BUGBORN_RECORD_OPTIONS_INIT { .version = 1, .time = -1 }
+#define BUGBORN_RECORD_OPTIONS_INIT { .time = -1 }
 /* clang-format on */
 
 typedef enum bugborn_record_format {

@@ -9,10 +9,11 @@ from pathlib import Path
 # From the top. A folder may include its own layer and those below it.
 LAYERS = [
     ["cli", "mcp"],
-    ["corpus", "check", "advisory", "dataset", "bisect"],
+    ["corpus", "check", "advisory", "dataset", "bisect", "backports"],
     ["report"],
     ["methods", "affected"],
-    ["trace", "tools"],
+    ["trace", "tools", "crash"],
+    ["change", "release"],
     ["history", "message", "syntax"],
     ["git", "diff", "learn", "llm", "base"],
 ]

@@ -163,6 +163,8 @@ class Reading(TypedDict):
     probability: float | None
     tags_with: int
     tags_without: int
+    is_fix: bool
+    only_adds_check: bool
 
 
 class Affected(Answer):

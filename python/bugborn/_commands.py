@@ -77,8 +77,8 @@ def affected(
 
     The introducing commit is chosen as by find(), unless `introduced` names it. `tags` are globs
     of the tags to judge, and `tree` are folders to judge by their content. A tag is cleared only
-    if it is in neither "affected" nor "possibly_affected"; none is whose probability is above
-    `risk`. A failure raises Error.
+    if it is in neither "affected" nor "possibly_affected". Only the fix, `introduced`,
+    `good` or `risk` clears a release. A failure raises Error.
     """
     options.update(introduced=introduced, tags=tags, method=method, vulnerability=vulnerability)
     options.update(risk=risk, tree=tree)

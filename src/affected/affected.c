@@ -1,61 +1,75 @@
 /* One query, from its revisions to its verdicts, and the public calls. */
 #include "affected/affected.h"
 
-#include "affected/alternatives.h"
-#include "affected/folder.h"
+#include "affected/events.h"
+#include "affected/question.h"
 #include "affected/ranges.h"
 #include "affected/tags.h"
-#include "affected/tree_verdict.h"
-#include "affected/unrelated.h"
 #include "affected/verdict.h"
 #include "affected/warnings.h"
 #include "base/error.h"
 #include "base/query.h"
 #include "trace/declared.h"
 
+/* Traced lines only refine the estimate and find more copies, so this limit clears nothing. */
+enum {
+	MAX_TRACED_FILES = 24
+};
+
 struct assessment {
-	bugborn_affected_options opts; /* A copy, in today's version. */
+	const struct affected_request *request;
+	bugborn_affected_options opts; /* The request's. */
 	bugborn_affected *affected;
 	struct inquiry *fix; /* With no fix, that of the introducing commits. */
 	chain_vec chains;
 	struct ref_scan scan;
-	struct fix_set fix_set;
-	struct bug_set bugs;
 	struct release_evidence evidence;
+	u32_vec bases; /* That of each folder. */
 	u32_vec tag_commits;
 };
 
-/* The options */
+/* The request */
 
-static bool has_any(const char *const *list)
+static bugborn_status check_options(const bugborn_affected_options *opts, bugborn_error *err)
 {
-	return list && list[0];
-}
-
-bugborn_status affected_options_upgrade(bugborn_affected_options *out,
-					const bugborn_affected_options *given, bugborn_error *err)
-{
-	*out = (bugborn_affected_options)BUGBORN_AFFECTED_OPTIONS_INIT;
-	if (given && given->version == 1) {
-		out->introduced = given->introduced;
-		out->tags = given->tags;
-	} else if (given && given->version == 2) {
-		*out = *given;
-	} else if (given) {
-		return error_fail(err, BUGBORN_EINVALID,
-				  "unknown version %u of bugborn_affected_options", given->version);
-	}
-	if (!(out->risk <= 1))
+	if (!(opts->risk <= 1))
 		return error_fail(err, BUGBORN_EINVALID, "the risk must be from 0 to 1, not %g",
-				  out->risk);
-	if (out->no_fix && !has_any(out->introduced))
+				  opts->risk);
+	if (opts->no_fix && !list_has_any(opts->introduced))
 		return error_fail(err, BUGBORN_EINVALID,
 				  "with no fix, the introducing commits must be given");
-	for (const char *const *folder = out->trees; has_any(folder); folder++)
-		if (folder_check(*folder, err) != BUGBORN_OK)
-			return BUGBORN_EIO;
-	out->risk = out->risk < 0 ? DEFAULT_RISK : out->risk;
+	if (opts->base && !list_has_any(opts->trees))
+		return error_fail(err, BUGBORN_EINVALID,
+				  "a base is given, but no folder that was made from it");
 	return BUGBORN_OK;
+}
+
+bugborn_status affected_request_open(struct affected_request *out, bugborn_repo *repo,
+				     const bugborn_affected_options *opts, bugborn_error *err)
+{
+	commit_no base = NONE;
+	bugborn_status status;
+
+	*out = (struct affected_request){
+		opts ? *opts : (bugborn_affected_options)BUGBORN_AFFECTED_OPTIONS_INIT
+	};
+	status = check_options(&out->opts, err);
+	if (status == BUGBORN_OK && out->opts.base)
+		status = repo_commit(&base, repo, out->opts.base, NULL, err);
+	for (const char *const *path = out->opts.trees; list_has_any(path) && status == BUGBORN_OK;
+	     path++) {
+		vec_push(&out->folders, (struct asked_folder){ NULL, base });
+		status = folder_open(&vec_last(&out->folders)->folder, *path, err);
+	}
+	return status;
+}
+
+void affected_request_release(struct affected_request *request)
+{
+	vec_each (asked, &request->folders)
+		folder_free(asked->folder);
+	vec_release(&request->folders);
+	vec_release(&request->vouched);
 }
 
 /* Reading the fix */
@@ -102,19 +116,16 @@ static bugborn_status answer_as_given(struct assessment *assessment, bugborn_err
 static bugborn_status open_fix(struct assessment *assessment, bugborn_repo *repo,
 			       const bugborn_query *query, bugborn_error *err)
 {
-	bugborn_query upgraded;
-	bugborn_status status = query_upgrade(&upgraded, query, err);
+	bugborn_query asked = *query;
 
-	if (status != BUGBORN_OK)
-		return status;
-	if (assessment->opts.no_fix && (has_any(upgraded.fixes) || query_is_uncommitted(&upgraded)))
+	if (assessment->opts.no_fix && (list_has_any(asked.fixes) || query_is_uncommitted(&asked)))
 		return error_fail(err, BUGBORN_EINVALID,
 				  "a fix is given, though there is said to be none");
 	if (assessment->opts.no_fix)
-		upgraded.fixes = assessment->opts.introduced;
+		asked.fixes = assessment->opts.introduced;
 	assessment->affected->fix_is_head =
-		!has_any(upgraded.fixes) && !query_is_uncommitted(&upgraded);
-	return inquiry_open(&assessment->fix, repo, &upgraded, METHOD_GIVEN, err);
+		!list_has_any(asked.fixes) && !query_is_uncommitted(&asked);
+	return inquiry_open(&assessment->fix, repo, &asked, METHOD_GIVEN, err);
 }
 
 /* The fix's lines tell in which files its code has lived, and which hunks of the bug matter. */
@@ -124,12 +135,12 @@ static bugborn_status trace_fix(struct assessment *assessment, bugborn_error *er
 		{ LINE_RESPACED | LINE_MOVED | LINE_CHANGED | LINE_CARRIED, 0.75, 0.6 }
 	};
 	struct inquiry *fix = assessment->fix;
-	size_t warnings = fix->answer->warnings.len;
+	size_t warnings = fix->answer->warnings.len, files = 0;
 	start_vec starts = { 0 };
 	bugborn_status status;
 
 	vec_each (file, &fix->files) {
-		if (role_is_ancillary(file->role))
+		if (role_is_ancillary(file->role) || files++ >= MAX_TRACED_FILES)
 			continue;
 		starts_add_removed(&starts, file, true);
 		for (uint32_t i = 0; i < file->edit.hunk_count; i++)
@@ -148,8 +159,12 @@ static bugborn_status open_scan(struct assessment *assessment, bugborn_error *er
 	bugborn_status status = BUGBORN_OK;
 	u32_vec named = { 0 };
 
-	vec_each (source, &assessment->bugs.sources)
+	vec_each (source, &assessment->evidence.bugs.sources)
 		vec_push(&named, source->commit);
+	vec_each (asked, &assessment->request->folders) {
+		vec_push(&named, asked->base);
+		vec_push(&assessment->bases, asked->base);
+	}
 	vec_each (part, &fix->parts) {
 		vec_push(&named, part->parent);
 		if (status == BUGBORN_OK && !oid_is_zero(&part->id))
@@ -173,17 +188,19 @@ static void add_verdicts(struct assessment *assessment)
 
 	vec_each (ref, &assessment->scan.refs) {
 		if (!ref->is_tag) {
-			vec_push(&affected->branches, verdict_on(evidence, ref));
+			vec_push(&affected->branches, verdict_on_ref(evidence, ref));
 		} else if (tag_matches(ref->name, assessment->opts.tags)) {
-			vec_push(&affected->tags, verdict_on(evidence, ref));
+			vec_push(&affected->tags, verdict_on_ref(evidence, ref));
 			vec_push(&assessment->tag_commits, ref->commit);
 		} else {
 			vec_push(&affected->unjudged_tags, ref->name);
 		}
 	}
 	vec_each (commit, &assessment->tag_commits)
-		if (assessment->bugs.has_probabilities)
+		if (assessment->evidence.bugs.has_probabilities)
 			vec_push(&affected->grounds, grounds_at(evidence, *commit));
+	vec_each (asked, &assessment->request->folders)
+		vec_push(&affected->trees, verdict_on_folder(evidence, asked->folder, asked->base));
 }
 
 static void add_ranges(bugborn_affected *affected, const struct assessment *assessment)
@@ -211,63 +228,12 @@ static void add_files(bugborn_affected *affected, const struct inquiry *fix)
 
 static bool fix_meets_bug(const struct assessment *assessment)
 {
-	vec_each (source, &assessment->bugs.sources)
+	vec_each (source, &assessment->evidence.bugs.sources)
 		vec_each (chain, &assessment->chains)
 			vec_each (step, &chain->steps)
 				if (source->is_named && step->commit == source->commit)
 					return true;
 	return false;
-}
-
-/* The rest of the assessment needs all the paths of the faulty code, even with no fix. */
-static bugborn_status find_fix(struct assessment *assessment, bugborn_error *err)
-{
-	const struct inquiry *fix = assessment->fix;
-	u32_vec *paths = &assessment->fix_set.paths;
-
-	if (!assessment->opts.no_fix)
-		return fix_set_find(&assessment->fix_set, &assessment->scan, fix,
-				    &assessment->chains, err);
-	vec_each (file, &fix->files)
-		if (!role_is_ancillary(file->role))
-			vec_push(paths, history_find_path(fix->history, file->edit.new.path));
-	u32_vec_make_set(paths);
-	return BUGBORN_OK;
-}
-
-static bugborn_status gather_evidence(struct assessment *assessment, bugborn_error *err)
-{
-	bugborn_status status = find_fix(assessment, err);
-
-	assessment->evidence = (struct release_evidence){ &assessment->scan,
-							  assessment->fix,
-							  &assessment->fix_set,
-							  &assessment->bugs,
-							  has_any(assessment->opts.introduced),
-							  assessment->opts.risk };
-	if (status == BUGBORN_OK)
-		status = bug_set_find(&assessment->bugs, &assessment->scan, &assessment->fix_set,
-				      &assessment->chains, err);
-	if (status == BUGBORN_OK)
-		status = release_evidence_gather(&assessment->evidence, err);
-	return status == BUGBORN_OK ? unrelated_refs_judge(&assessment->evidence, err) : status;
-}
-
-static bugborn_status judge_folders(struct assessment *assessment, bugborn_error *err)
-{
-	bugborn_affected *affected = assessment->affected;
-	bugborn_status status = BUGBORN_OK;
-
-	for (const char *const *folder = assessment->opts.trees;
-	     has_any(folder) && status == BUGBORN_OK; folder++) {
-		struct vendored_tree tree = { 0 };
-
-		status = folder_search(&tree, &assessment->evidence.code, *folder, err);
-		vec_push(&affected->trees, verdict_on_tree(&assessment->evidence, &tree));
-		vec_last(&affected->trees)->name = answer_keep(affected->answer, *folder);
-		vendored_tree_release(&tree);
-	}
-	return status;
 }
 
 static void conclude(struct assessment *assessment)
@@ -282,9 +248,10 @@ static void conclude(struct assessment *assessment)
 	add_events(affected, evidence);
 	add_copies(affected, evidence);
 	add_files(affected, assessment->fix);
-	add_alternatives(affected, evidence, &assessment->tag_commits);
-	ref_scan_warn_unread(&assessment->scan);
-	add_warnings(affected, evidence, has_any(assessment->opts.tags));
+	add_question(affected, evidence, &assessment->tag_commits);
+	answer_warn_unread(affected->answer, &assessment->scan.reader,
+			   "no release is cleared that depends on");
+	add_warnings(affected, evidence, list_has_any(assessment->opts.tags));
 }
 
 static bugborn_status assess(struct assessment *assessment, bugborn_error *err)
@@ -298,27 +265,31 @@ static bugborn_status assess(struct assessment *assessment, bugborn_error *err)
 		return status;
 	if (!affected->answer)
 		affected->answer = inquiry_take_answer(assessment->fix);
-	status = bug_set_open(&assessment->bugs, affected->answer, assessment->fix, err);
+	assessment->evidence =
+		(struct release_evidence){ &assessment->scan, assessment->fix,
+					   list_has_any(assessment->opts.introduced),
+					   assessment->opts.no_fix, assessment->opts.risk };
+	status = bug_set_open(&assessment->evidence.bugs, affected->answer, assessment->fix, err);
 	if (status == BUGBORN_OK)
 		status = open_scan(assessment, err);
 	if (status == BUGBORN_OK)
 		status = tags_select(&affected->package, &assessment->scan, assessment->fix,
 				     &assessment->opts, err);
-	if (status == BUGBORN_OK)
-		status = gather_evidence(assessment, err);
-	if (status == BUGBORN_OK)
-		status = judge_folders(assessment, err);
-	if (status == BUGBORN_OK)
-		conclude(assessment);
-	return status;
+	if (status != BUGBORN_OK)
+		return status;
+	evidence_gather(&assessment->evidence, &assessment->chains, &assessment->request->vouched,
+			&assessment->bases);
+	conclude(assessment);
+	return query_is_canceled(assessment->fix->query)
+		       ? error_fail(err, BUGBORN_ECANCELED, "stopped")
+		       : BUGBORN_OK;
 }
 
 static void assessment_release(struct assessment *assessment)
 {
 	vec_release(&assessment->tag_commits);
-	release_evidence_release(&assessment->evidence);
-	bug_set_release(&assessment->bugs);
-	fix_set_release(&assessment->fix_set);
+	vec_release(&assessment->bases);
+	evidence_release(&assessment->evidence);
 	ref_scan_release(&assessment->scan);
 	chains_release(&assessment->chains);
 	inquiry_free(assessment->fix);
@@ -327,14 +298,13 @@ static void assessment_release(struct assessment *assessment)
 
 bugborn_status affected_from_answer(bugborn_affected **out, bugborn_repo *repo,
 				    bugborn_answer *answer, const bugborn_query *query,
-				    const bugborn_affected_options *opts, bugborn_error *err)
+				    const struct affected_request *request, bugborn_error *err)
 {
-	struct assessment assessment = { .affected = g_new0(bugborn_affected, 1) };
-	bugborn_status status = affected_options_upgrade(&assessment.opts, opts, err);
+	struct assessment assessment = { request, request->opts, g_new0(bugborn_affected, 1) };
+	bugborn_status status;
 
 	assessment.affected->answer = answer;
-	if (status == BUGBORN_OK)
-		status = open_fix(&assessment, repo, query, err);
+	status = open_fix(&assessment, repo, query, err);
 	if (status == BUGBORN_OK)
 		status = assess(&assessment, err);
 	*out = status == BUGBORN_OK ? g_steal_pointer(&assessment.affected) : NULL;
@@ -342,17 +312,13 @@ bugborn_status affected_from_answer(bugborn_affected **out, bugborn_repo *repo,
 	return status;
 }
 
-/* The public calls */
-
 /* Every candidate counts towards a release's probability, however few are to be listed. */
 static bugborn_status find_all(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
 			       const bugborn_query *query, bugborn_error *err)
 {
-	bugborn_query uncut;
-	bugborn_status status = query_upgrade(&uncut, query, err);
+	bugborn_query uncut = *query;
+	bugborn_status status;
 
-	if (status != BUGBORN_OK)
-		return status;
 	if (!method)
 		return error_fail(err, BUGBORN_EINVALID,
 				  "either a method or the introducing commits must be given");
@@ -363,19 +329,34 @@ static bugborn_status find_all(bugborn_answer **out, bugborn_repo *repo, bugborn
 	return status;
 }
 
+bugborn_status affected_find(bugborn_affected **out, bugborn_repo *repo, bugborn_method *method,
+			     const bugborn_query *query, const struct affected_request *request,
+			     bugborn_error *err)
+{
+	bugborn_answer *answer = NULL;
+	bugborn_status status = list_has_any(request->opts.introduced)
+					? BUGBORN_OK
+					: find_all(&answer, repo, method, query, err);
+
+	*out = NULL;
+	return status == BUGBORN_OK ? affected_from_answer(out, repo, answer, query, request, err)
+				    : status;
+}
+
+/* The public calls */
+
 bugborn_status bugborn_affected_find(bugborn_affected **out, bugborn_repo *repo,
 				     bugborn_method *method, const bugborn_query *query,
 				     const bugborn_affected_options *opts, bugborn_error *err)
 {
-	bugborn_affected_options upgraded;
-	bugborn_answer *answer = NULL;
-	bugborn_status status = affected_options_upgrade(&upgraded, opts, err);
+	struct affected_request request;
+	bugborn_status status = affected_request_open(&request, repo, opts, err);
 
 	*out = NULL;
-	if (status == BUGBORN_OK && !has_any(upgraded.introduced))
-		status = find_all(&answer, repo, method, query, err);
-	return status == BUGBORN_OK ? affected_from_answer(out, repo, answer, query, opts, err)
-				    : status;
+	if (status == BUGBORN_OK)
+		status = affected_find(out, repo, method, query, &request, err);
+	affected_request_release(&request);
+	return status;
 }
 
 void bugborn_affected_free(bugborn_affected *affected)
@@ -387,7 +368,7 @@ void bugborn_affected_free(bugborn_affected *affected)
 		vec_release(&scenario->lost);
 	}
 	vec_release(&affected->scenarios);
-	vec_release(&affected->readings);
+	vec_release(&affected->fix_words);
 	vec_release(&affected->grounds);
 	package_release(&affected->package);
 	vec_release(&affected->files);

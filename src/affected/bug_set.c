@@ -1,5 +1,9 @@
 #include "affected/bug_set.h"
 
+#include <math.h>
+
+#include "change/names.h"
+
 enum {
 	MAX_RUNNERS_UP = 4,
 	SHORTEST_PREFIX_BITS = 28 /* Of a hash in a note. */
@@ -10,6 +14,15 @@ static const double MIN_PROBABILITY = 0.05;
 
 /* How likely a branch is to be given a fix for a bug that it lacks, beside one that has it. */
 static const double NEEDLESS_BACKPORT = 0.1;
+
+/* Of the bugs whose commit is no candidate, the share that are older than all the traced lines. */
+static const double OLDER_THAN_CODE = 0.1;
+
+/*
+ * A release that has some of the code is vulnerable more often than the ranker thinks. Its odds are
+ * raised to this power, which bench/risk.py fitted.
+ */
+static const double LONG_ODDS_POWER = 0.75;
 
 /* The sources */
 
@@ -40,6 +53,7 @@ static void rank_source(struct bug_source *source, const bugborn_answer *answer,
 	double probability = answer->candidates.at[rank].public.probability;
 
 	source->candidate = &answer->candidates.at[rank].public;
+	source->described = *source->candidate;
 	source->weight = MAX(probability, 0);
 	source->is_named = rank < answer->inducing;
 	source->is_runner_up = !source->is_named && rank < answer->inducing + MAX_RUNNERS_UP &&
@@ -62,8 +76,11 @@ bugborn_status bug_set_open(struct bug_set *out, const bugborn_answer *answer,
 	}
 	for (size_t i = 0; i < answer->declared.len && status == BUGBORN_OK; i++) {
 		status = add_source(&source, out, answer->declared.at[i].commit, fix, err);
-		if (status == BUGBORN_OK)
-			source->is_declared = true;
+		if (status != BUGBORN_OK)
+			break;
+		source->is_declared = true;
+		if (!source->candidate)
+			source->described = declared_commit(&answer->declared.at[i]);
 	}
 	return status;
 }
@@ -83,23 +100,65 @@ static void add_first_writers(struct bug_set *bugs, const chain_vec *chains)
 	}
 }
 
-static bugborn_status search_likeliest(struct bug_set *bugs, const struct fix_set *fix_set,
-				       const chain_vec *chains, bugborn_error *err)
-{
-	bugborn_status status = BUGBORN_OK;
+struct culpable_search {
+	const struct history *history;
+	const chain_vec *chains;
+	commit_no commit;
+	bool has_found;
+};
 
-	for (uint32_t i = 0; i < bugs->sources.len && status == BUGBORN_OK; i++) {
+/* Whether a line that the fix removes passed through the place. */
+static bool is_culpable(const char *path, const struct file_places *places,
+			const struct place *place, void *payload)
+{
+	struct culpable_search *search = payload;
+	struct line_range tokens = place->new.tokens, lines = { 0 };
+
+	if (range_len(tokens))
+		lines = (struct line_range){ token_text_line(places->new, tokens.first),
+					     token_text_line(places->new, tokens.end - 1) + 1 };
+	vec_each (chain, search->chains)
+		vec_each (step, &chain->steps)
+			if (step->commit == search->commit && chain->start.kind == START_REMOVED &&
+			    range_has(lines, step->line) &&
+			    strcmp(history_path(
+					   search->history,
+					   history_change(search->history, step->change)->path),
+				   path) == 0)
+				return search->has_found = true;
+	return false;
+}
+
+/*
+ * A copy of the bug need not repeat the whole commit. Any one place that the fix goes back to will
+ * do; if there is none, half of the places in the fix's files. A runner-up's copies must have a
+ * note.
+ */
+static struct reach *reach_of_source(struct matcher *matcher, const struct bug_source *source,
+				     const struct fix_set *fix_set, const chain_vec *chains)
+{
+	struct culpable_search search = { matcher->history, chains, source->commit };
+	struct patch *patch = patch_of_commit(matcher, source->commit, &fix_set->paths,
+					      &(struct place_filter){ is_culpable, &search });
+
+	if (!source->is_named && !source->is_declared)
+		return reach_of_bug(patch, NONE, &fix_set->parents);
+	patch_add_known_names(patch);
+	return reach_of_bug(patch, search.has_found ? 1 : (patch->places + 1) / 2,
+			    &fix_set->parents);
+}
+
+static void search_likeliest(struct bug_set *bugs, const struct fix_set *fix_set,
+			     const chain_vec *chains)
+{
+	for (uint32_t i = 0; i < bugs->sources.len; i++) {
 		struct bug_source *source = &bugs->sources.at[i];
 
 		if (!source->is_named && !source->is_declared && !source->is_runner_up)
 			continue;
-		status = patch_reach_find(
-			&source->reach, bugs->scan,
-			patch_of_bug(bugs->scan, source->commit, &fix_set->paths, chains),
-			&fix_set->for_bugs, err);
+		source->reach = reach_of_source(bugs->scan->matcher, source, fix_set, chains);
 		vec_push(&bugs->searched, i);
 	}
-	return status;
 }
 
 /* The pass */
@@ -135,7 +194,7 @@ static void add_noted_copies(arrival_vec *out, const struct bug_set *bugs)
 	for (uint32_t i = 0; i < bugs->sources.len; i++)
 		vec_push(&starts, start_of(prefix_of(bugs, i)));
 	u32_vec_make_set(&starts);
-	vec_each (note, &bugs->scan->notes) {
+	vec_each (note, matcher_notes(bugs->scan->matcher)) {
 		struct hash_prefix named = hash_prefix_of_note(note);
 
 		if (note->kind != NOTE_COPIES || !u32_set_has(&starts, start_of(named)))
@@ -152,9 +211,9 @@ static void list_arrivals(arrival_vec *out, const struct bug_set *bugs)
 	for (uint32_t i = 0; i < bugs->sources.len; i++)
 		vec_push(out, (struct arrival){ bugs->sources.at[i].commit, i });
 	vec_each (index, &bugs->searched)
-		vec_each (match, &bugs->sources.at[*index].reach->matches)
-			if (match_applies(match))
-				vec_push(out, (struct arrival){ match->commit, *index });
+		vec_each (event, &bugs->sources.at[*index].reach->events)
+			if (event->standing == STANDING_HOLDS)
+				vec_push(out, (struct arrival){ event->commit, *index });
 	add_noted_copies(out, bugs);
 	vec_sort(out, by_commit);
 }
@@ -231,27 +290,21 @@ static void sum_sets(struct bug_set *bugs)
 	vec_release(&members);
 }
 
-bugborn_status bug_set_find(struct bug_set *bugs, struct ref_scan *scan,
-			    const struct fix_set *fix_set, const chain_vec *chains,
-			    bugborn_error *err)
+void bug_set_find(struct bug_set *bugs, struct ref_scan *scan, const struct fix_set *fix_set,
+		  const chain_vec *chains)
 {
-	bugborn_status status;
-
 	bugs->scan = scan;
 	add_first_writers(bugs, chains);
-	status = search_likeliest(bugs, fix_set, chains, err);
-	if (status != BUGBORN_OK)
-		return status;
+	search_likeliest(bugs, fix_set, chains);
 	fill_sets(bugs);
 	weigh_sources(bugs, fix_set);
 	sum_sets(bugs);
-	return BUGBORN_OK;
 }
 
 void bug_set_release(struct bug_set *bugs)
 {
 	vec_each (source, &bugs->sources)
-		patch_reach_free(source->reach);
+		reach_free(source->reach);
 	vec_release(&bugs->sources);
 	vec_release(&bugs->searched);
 	vec_release(&bugs->exposures);
@@ -263,7 +316,7 @@ bool bug_source_is_behind(const struct bug_set *bugs, const struct bug_source *s
 			  commit_no commit)
 {
 	if (source->reach)
-		return patch_state_at(source->reach, commit)->holds;
+		return reach_at(source->reach, commit)->standing == STANDING_HOLDS;
 	return set_has(&bugs->sets, bugs->set_of[commit], source - bugs->sources.at);
 }
 
@@ -281,4 +334,15 @@ bool is_exposed_like(const struct bug_set *bugs, commit_no commit, commit_no oth
 {
 	return bugs->set_of[other] &&
 	       set_is_within(&bugs->sets, bugs->set_of[other], bugs->set_of[commit]);
+}
+
+double probability_of_bug(const struct grounds *grounds)
+{
+	double presence = MAX(grounds->forerunners, grounds->code);
+	double sum = grounds->candidates + grounds->unlisted * MAX(presence, OLDER_THAN_CODE), odds;
+
+	if (sum >= 0.5 || presence == 0)
+		return MIN(sum, 1);
+	odds = pow(sum / (1 - sum), LONG_ODDS_POWER);
+	return odds / (1 + odds);
 }

@@ -14,20 +14,23 @@
 #define BUGBORN_AFFECTED_BUG_SET_H
 
 #include "affected/fix_set.h"
+#include "affected/grounds.h"
+#include "base/set_pool.h"
 
 /* A candidate, a cause that the fix declares, or a commit that first wrote a traced line. */
 struct bug_source {
 	commit_no commit;
 	const bugborn_candidate *candidate; /* NULL if it is none. */
+	bugborn_candidate described;	    /* For a candidate or a declared cause. */
 	bool is_named;			    /* It is of the method's verdict, or was given. */
 	bool is_declared;
 	bool is_runner_up;
-	double weight;		   /* Its probability, once the backports are allowed for. */
-	double lines;		   /* The share of the traced lines that it first wrote. */
-	struct patch_reach *reach; /* Unless it is none of the three kinds above. */
+	double weight;	     /* Its probability, once the backports are allowed for. */
+	double lines;	     /* The share of the traced lines that it first wrote. */
+	struct reach *reach; /* NULL unless one of the three flags is set. */
 };
 
-/* How much of all that a commit has behind it. */
+/* How much of the candidates, and of the fix's code, a commit has behind it. */
 struct exposure {
 	double candidates;  /* The sum of their weights. */
 	double forerunners; /* The share of the traced lines that are there in some form. */
@@ -50,10 +53,9 @@ struct bug_set {
 bugborn_status bug_set_open(struct bug_set *out, const bugborn_answer *answer,
 			    const struct inquiry *fix, bugborn_error *err);
 
-/* `chains` are those of the fix's removed lines and anchors. Stopping is the only failure. */
-bugborn_status bug_set_find(struct bug_set *bugs, struct ref_scan *scan,
-			    const struct fix_set *fix_set, const chain_vec *chains,
-			    bugborn_error *err);
+/* `chains` are those of the fix's removed lines and their neighbours. */
+void bug_set_find(struct bug_set *bugs, struct ref_scan *scan, const struct fix_set *fix_set,
+		  const chain_vec *chains);
 void bug_set_release(struct bug_set *bugs);
 
 bool bug_source_is_behind(const struct bug_set *bugs, const struct bug_source *source,
@@ -62,5 +64,7 @@ struct exposure exposure_at(const struct bug_set *bugs, commit_no commit);
 
 /* Whether `commit` has every source that `other` has, and `other` has any. */
 bool is_exposed_like(const struct bug_set *bugs, commit_no commit, commit_no other);
+
+double probability_of_bug(const struct grounds *grounds);
 
 #endif

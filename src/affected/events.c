@@ -9,6 +9,13 @@
  */
 #include "affected/events.h"
 
+/* What is known of a commit. */
+enum {
+	IS_AFFECTED = 1,
+	IS_FIXED = 2,
+	BRINGS_BUG = 4
+};
+
 struct event_search {
 	const struct history *history;
 	const uint8_t *marks;
@@ -145,7 +152,7 @@ static void find_events(u32_vec *out, const struct ref_scan *scan, const uint8_t
 	g_hash_table_destroy(search.earlier);
 }
 
-void events_list(event_vec *out, const struct ref_scan *scan, const uint8_t *marks)
+static void list_events(event_vec *out, const struct ref_scan *scan, const uint8_t *marks)
 {
 	u32_vec events = { 0 };
 
@@ -160,4 +167,40 @@ void events_list(event_vec *out, const struct ref_scan *scan, const uint8_t *mar
 						    !commit->parent_count, commit->clock });
 	}
 	vec_release(&events);
+}
+
+static uint8_t mark_of(struct ruling ruling, bugborn_outcome least)
+{
+	return ruling.outcome >= least ? IS_AFFECTED : ruling.reason == REASON_FIXED ? IS_FIXED : 0;
+}
+
+/* Every commit is judged by the rule, so that a record's events and its versions cannot disagree.
+ */
+void add_events(bugborn_affected *affected, const struct release_evidence *evidence)
+{
+	const struct ref_scan *scan = evidence->scan;
+	uint8_t *sure = g_new0(uint8_t, scan->reachable->end);
+	uint8_t *possible = g_new0(uint8_t, scan->reachable->end);
+
+	for (commit_no commit = 0; commit < scan->reachable->end; commit++) {
+		struct release_facts facts;
+		struct ruling ruling;
+
+		if (!past_has(scan->reachable, commit))
+			continue;
+		facts = facts_at(evidence, commit);
+		ruling = rule_on(&facts, evidence->risk);
+		sure[commit] = mark_of(ruling, BUGBORN_AFFECTED);
+		possible[commit] = mark_of(ruling, BUGBORN_POSSIBLY_AFFECTED);
+	}
+	vec_each (source, &evidence->bugs.sources) {
+		if (!is_estimated_cause(evidence, source))
+			continue;
+		sure[source->commit] |= BRINGS_BUG;
+		possible[source->commit] |= evidence->is_given ? BRINGS_BUG : 0;
+	}
+	list_events(&affected->events, scan, sure);
+	list_events(&affected->possible_events, scan, possible);
+	g_free(possible);
+	g_free(sure);
 }

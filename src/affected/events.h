@@ -3,16 +3,9 @@
 #define BUGBORN_AFFECTED_EVENTS_H
 
 #include "affected/affected.h"
-#include "affected/ref_scan.h"
+#include "affected/evidence.h"
 
-/* What is known of a commit. */
-enum {
-	IS_AFFECTED = 1,
-	IS_FIXED = 2,
-	BRINGS_BUG = 4
-};
-
-/* `marks` has those of each commit of the scan. The oldest event comes first. */
-void events_list(event_vec *out, const struct ref_scan *scan, const uint8_t *marks);
+/* Fill in the events of what is affected, and of what is not cleared. The oldest comes first. */
+void add_events(bugborn_affected *affected, const struct release_evidence *evidence);
 
 #endif

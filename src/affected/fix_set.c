@@ -1,47 +1,124 @@
 #include "affected/fix_set.h"
 
-static bool is_copy_of_any(const reach_vec *parts, commit_no commit)
+#include "change/names.h"
+
+typedef VEC(struct patch *) patch_vec;
+
+/* Patches */
+
+static struct patch *patch_of_part(const struct fix_search *search, const struct fix_part *part)
 {
-	vec_each (part, parts)
-		vec_each (match, &(*part)->matches)
-			if (match->commit == commit && match_applies(match) && !match->is_doubtful)
-				return true;
+	struct matcher *matcher = search->scan->matcher;
+	commit_no commit = history_find_commit(matcher->history, &part->id);
+	edit_vec backwards = { 0 };
+	struct patch *patch;
+
+	if (!search->is_revert)
+		return patch_new(matcher, &part->edits, commit, part->parent, NULL);
+	vec_each (edit, &part->edits)
+		vec_push(&backwards, (struct edit){ edit->new, edit->old });
+	patch = patch_new(matcher, &backwards, NONE, commit, NULL);
+	vec_release(&backwards);
+	return patch;
+}
+
+/* Code that was moved from another file is still there on older branches. */
+static void add_former_homes(struct patch *patch, const struct fix_search *search, uint32_t part)
+{
+	vec_each (file, &patch->files) {
+		u32_vec paths = { 0 };
+
+		vec_each (chain, search->chains) {
+			const struct fix_file *traced = chain->start.file->fix;
+
+			if (traced->part != part ||
+			    strcmp(traced->edit.new.path, file->edit.new.path) != 0)
+				continue;
+			vec_each (step, &chain->steps)
+				vec_push(&paths,
+					 history_change(search->scan->history, step->change)->path);
+		}
+		u32_vec_make_set(&paths);
+		vec_each (path, &paths)
+			patch_add_name(patch, file, *path, NAME_FORMER);
+		vec_release(&paths);
+	}
+}
+
+/* A commit that changes only tests or documents needs no backport, unless all of them do. */
+static void list_patches(patch_vec *out, const struct fix_search *search)
+{
+	bool has_code = false;
+	size_t kept = 0;
+
+	for (uint32_t i = 0; i < search->fix->parts.len; i++) {
+		struct patch *patch = patch_of_part(search, &search->fix->parts.at[i]);
+
+		patch_add_known_names(patch);
+		add_former_homes(patch, search, i);
+		patch_search_commits(patch, search->strangers);
+		has_code |= !patch->is_ancillary;
+		vec_push(out, patch);
+	}
+	vec_each (patch, out) {
+		if (!has_code || !(*patch)->is_ancillary) {
+			out->at[kept++] = *patch;
+			continue;
+		}
+		if (!search->is_revert)
+			answer_warn(
+				search->scan->answer, "part-not-required",
+				"if it is needed, also ask about that commit alone",
+				"%.12s changes only tests, documents or comments, so a release is cleared without it",
+				ref_scan_hash(search->scan, (*patch)->commit));
+		patch_free(*patch);
+	}
+	out->len = kept;
+}
+
+/* Where a later part changes what an earlier one wrote, the later part says what is fixed. */
+static void defer_to(struct patch *patch, const struct patch *later)
+{
+	struct reading *before = patch_read(patch, later->parent),
+		       *after = patch_read(patch, later->commit);
+
+	for (uint32_t i = 0; i < patch->places; i++) {
+		if (after[i].print == before[i].print || after[i].state == PLACE_FIXED ||
+		    after[i].state == PLACE_UNREAD)
+			continue;
+		if (after[i].state == PLACE_OTHER)
+			patch_learn(patch, i, after[i].print, PLACE_FIXED);
+		else
+			bits_add(patch->ignored, i);
+	}
+	g_free(after);
+	g_free(before);
+}
+
+static void defer_to_later_parts(const patch_vec *patches, const struct history *history)
+{
+	vec_each (patch, patches)
+		vec_each (later, patches)
+			if ((*patch)->commit != NONE && (*later)->parent != NONE &&
+			    commit_descends_from(history, (*later)->parent, (*patch)->commit))
+				defer_to(*patch, *later);
+}
+
+/* Parts */
+
+static bool is_copy_of_part(const struct fix_set *fix_set, commit_no commit)
+{
+	vec_each (part, &fix_set->parts)
+		if (commit != NONE && reach_at(*part, commit)->commit == commit &&
+		    event_is_arrival(*part, reach_at(*part, commit)))
+			return true;
 	return false;
 }
 
-static size_t effect_of(const struct patch *patch)
-{
-	size_t effect = 0;
-
-	vec_each (piece, &patch->pieces)
-		effect += piece->effect;
-	return effect;
-}
-
 /* A commit that squashes several parts must be found as a copy of them, not they of it. */
-static int smallest_first(gconstpointer a, gconstpointer b)
+static int smallest_first(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
 {
-	return ORDER(effect_of(*(struct patch *const *)a), effect_of(*(struct patch *const *)b));
-}
-
-static bugborn_status find_parts(struct fix_set *fix_set, struct ref_scan *scan, GPtrArray *patches,
-				 bugborn_error *err)
-{
-	static const struct known_states nothing;
-	bugborn_status status = BUGBORN_OK;
-
-	g_ptr_array_sort(patches, smallest_first); /* It is stable. */
-	for (guint i = 0; i < patches->len && status == BUGBORN_OK; i++) {
-		struct patch_reach *part;
-
-		if (is_copy_of_any(&fix_set->parts, ((struct patch *)patches->pdata[i])->commit))
-			continue;
-		status = patch_reach_find(&part, scan, g_steal_pointer(&patches->pdata[i]),
-					  &nothing, err);
-		if (status == BUGBORN_OK)
-			vec_push(&fix_set->parts, part);
-	}
-	return status;
+	return ORDER((*(struct patch *const *)a)->places, (*(struct patch *const *)b)->places);
 }
 
 static bool is_subset(const u32_vec *set, const u32_vec *of)
@@ -59,7 +136,7 @@ static void offer_combination(struct fix_set *fix_set, commit_no commit)
 	size_t kept = 0;
 
 	for (uint32_t i = 0; i < fix_set->parts.len; i++)
-		if (patch_state_at(fix_set->parts.at[i], commit)->held ||
+		if (standing_has_arrived(reach_at(fix_set->parts.at[i], commit)->standing) ||
 		    fix_set->parts.at[i]->patch->commit == NONE)
 			vec_push(&held, i);
 	vec_each (combination, &fix_set->combinations) {
@@ -78,149 +155,134 @@ static void offer_combination(struct fix_set *fix_set, commit_no commit)
 	vec_push(&fix_set->combinations, held);
 }
 
-static void find_combinations(struct fix_set *fix_set, struct ref_scan *scan)
+static void find_combinations(struct fix_set *fix_set, const struct fix_search *search)
 {
 	vec_each (part, &fix_set->parts)
 		offer_combination(fix_set, (*part)->patch->commit);
-	vec_each (ref, &scan->refs)
-		offer_combination(fix_set, ref->commit);
+	vec_each (tip, search->tips)
+		offer_combination(fix_set, *tip);
 	if (fix_set->combinations.len > 1)
 		answer_warn(
-			scan->answer, "separate-fixes",
+			search->scan->answer, "separate-fixes",
 			"if they are parts of one fix, merge them on some branch",
 			"no branch or tag has all the commits of the fix, so they are taken as %zu "
 			"fixes for different branches",
 			fix_set->combinations.len);
 }
 
-static void list_backports(struct fix_set *fix_set, const struct patch_reach *part,
+static void list_backports(struct fix_set *fix_set, const struct reach *part,
 			   const struct history *history)
 {
-	vec_each (match, &part->matches) {
-		const struct history_commit *commit = history_commit(history, match->commit);
-		commit_no parent = commit->parent_count ? history_parent(history, commit, 0) : NONE;
+	vec_each (event, &part->events) {
+		commit_no parent = history_first_parent(history, event->commit);
 
-		if (match_applies(match) && !match->is_doubtful && parent != NONE &&
-		    !patch_state_at(part, parent)->holds)
-			vec_push(&fix_set->backports, (struct backport){ match->commit, parent });
+		if ((event_is_arrival(part, event) || event->claim == event->commit) &&
+		    parent != NONE && !standing_has_arrived(reach_at(part, parent)->standing))
+			vec_push(&fix_set->backports, (struct backport){ event->commit, parent });
 	}
 }
 
-/* A linter's settings or a comment need no backport, unless the fix is nothing else. */
-static void drop_inessential(GPtrArray *patches, struct ref_scan *scan)
+void fix_set_find(struct fix_set *out, const struct fix_search *search)
 {
-	guint essential = 0;
+	patch_vec patches = { 0 };
 
-	for (guint i = 0; i < patches->len; i++)
-		essential += ((struct patch *)patches->pdata[i])->is_essential;
-	for (guint i = patches->len; essential && i-- > 0;) {
-		const struct patch *patch = patches->pdata[i];
-
-		if (patch->is_essential)
-			continue;
-		answer_warn(
-			scan->answer, "part-not-required",
-			"if it is needed, also ask about that commit alone",
-			"%.12s changes only tests, documents, comments or the settings of tools, "
-			"so a release is cleared without it",
-			ref_scan_hash(scan, patch->commit));
-		g_ptr_array_remove_index(patches, i);
+	list_patches(&patches, search);
+	defer_to_later_parts(&patches, search->scan->history);
+	g_qsort_with_data(patches.at, (gint)patches.len, sizeof(*patches.at), smallest_first, NULL);
+	vec_each (patch, &patches) {
+		patch_list_paths(&out->paths, *patch);
+		vec_push(&out->parents, (*patch)->parent);
+		if (is_copy_of_part(out, (*patch)->commit))
+			patch_free(*patch);
+		else
+			vec_push(&out->parts, reach_of_fix(*patch, search->tips));
 	}
-}
-
-bugborn_status fix_set_find(struct fix_set *out, struct ref_scan *scan, const struct inquiry *fix,
-			    const chain_vec *chains, bugborn_error *err)
-{
-	GPtrArray *patches = g_ptr_array_new_with_free_func((GDestroyNotify)patch_free);
-	bugborn_status status;
-
-	for (uint32_t i = 0; i < fix->parts.len; i++) {
-		struct patch *patch = patch_of_fix(scan, fix, i, chains);
-
-		g_ptr_array_add(patches, patch);
-		vec_push(&out->for_bugs.holders, patch->parent);
-		vec_each (path, &patch->paths)
-			vec_push(&out->paths, *path);
-	}
-	drop_inessential(patches, scan);
-	status = find_parts(out, scan, patches, err);
-	g_ptr_array_unref(patches);
-	find_combinations(out, scan);
+	vec_release(&patches);
+	u32_vec_make_set(&out->parents);
+	find_combinations(out, search);
+	out->only_removes = true;
 	vec_each (part, &out->parts)
-		list_backports(out, *part, scan->history);
-
-	/* A fix often takes back what the bug did, and must not be counted twice. */
-	vec_each (part, &out->parts)
-		vec_each (match, &(*part)->matches)
-			if (match_applies(match))
-				vec_push(&out->for_bugs.no_reverts, match->commit);
-	u32_vec_make_set(&out->for_bugs.no_reverts);
-	u32_vec_make_set(&out->for_bugs.holders);
-	u32_vec_make_set(&out->paths);
-	return status;
+		out->only_removes &= patch_only_removes((*part)->patch);
+	for (size_t i = 0; i < out->parts.len && !search->is_revert; i++)
+		list_backports(out, out->parts.at[i], search->scan->history);
 }
 
 void fix_set_release(struct fix_set *fix_set)
 {
 	vec_each (part, &fix_set->parts)
-		patch_reach_free(*part);
+		reach_free(*part);
 	vec_each (combination, &fix_set->combinations)
 		vec_release(combination);
 	vec_release(&fix_set->parts);
 	vec_release(&fix_set->combinations);
-	vec_release(&fix_set->paths);
 	vec_release(&fix_set->backports);
-	vec_release(&fix_set->for_bugs.holders);
-	vec_release(&fix_set->for_bugs.no_reverts);
+	vec_release(&fix_set->paths);
+	vec_release(&fix_set->parents);
 }
 
-/* Which of two parts says more of a commit: one that is lacking, then reverted, then the later. */
-static bool says_more(const struct patch_state *a, const struct patch_state *b,
-		      const struct history *history)
+/* The state of one tree */
+
+/* Order standings by how strongly they show that the bug is present. */
+static int severity(const struct reach_event *event)
 {
-	if (a->holds != b->holds)
-		return b->holds;
-	if (!a->holds)
-		return a->is_doubtful != b->is_doubtful ? b->is_doubtful : a->held && !b->held;
-	return a->is_doubtful != b->is_doubtful
-		       ? a->is_doubtful
-		       : history_newer(history, a->decider.commit, b->decider.commit);
+	static const int severities[] = {
+		[STANDING_NEW_CODE] = 0,     [STANDING_HOLDS] = 1,   [STANDING_LACKS] = 2,
+		[STANDING_REWRITTEN] = 3,    [STANDING_LEANING] = 4, [STANDING_UNREAD] = 5,
+		[STANDING_HOLDS_UNREAD] = 6, [STANDING_LOST] = 7,    [STANDING_OLD_CODE] = 8,
+		[STANDING_REVERTED] = 9,
+	};
+
+	return severities[event->standing];
 }
 
-static struct fix_state combination_at(const struct fix_set *fix_set, const u32_vec *combination,
-				       const struct history *history, commit_no commit)
+static bool is_there(const struct reach_event *event)
 {
-	struct fix_state fix_state = { 0 };
+	return event->standing == STANDING_HOLDS || event->standing == STANDING_NEW_CODE;
+}
 
-	vec_each (index, combination) {
-		const struct patch_reach *part = fix_set->parts.at[*index];
-		const struct patch_state *state = patch_state_at(part, commit);
+static bool is_combination_there(const u32_vec *combination, const struct reach_event *events)
+{
+	vec_each (part, combination)
+		if (!is_there(&events[*part]))
+			return false;
+	return combination->len;
+}
 
-		fix_state.is_begun |= state->held;
-		if (fix_state.part &&
-		    !says_more(state, patch_state_at(fix_state.part, commit), history))
-			continue;
-		fix_state = (struct fix_state){ state->holds, fix_state.is_begun,
-						state->is_doubtful, part };
+static size_t last_to_come(const struct fix_set *fix_set, const u32_vec *combination,
+			   const struct reach_event *events)
+{
+	const struct history *history = fix_set->parts.at[0]->before->history;
+	size_t last = combination->at[0];
+
+	vec_each (part, combination)
+		if (events[*part].standing == STANDING_HOLDS &&
+		    (events[last].standing != STANDING_HOLDS ||
+		     history_newer(history, events[*part].commit, events[last].commit)))
+			last = *part;
+	return last;
+}
+
+struct fix_state fix_state_of(const struct fix_set *fix_set, const struct reach_event *events)
+{
+	struct fix_state state = { 0 };
+
+	for (size_t i = 0; i < fix_set->parts.len; i++) {
+		state.is_begun |= standing_has_arrived(events[i].standing);
+		if (severity(&events[i]) > severity(&events[state.part]))
+			state.part = i;
 	}
-	return fix_state;
-}
-
-static int nearness(struct fix_state fix_state)
-{
-	return fix_state.is_whole ? 3 - fix_state.is_doubtful : fix_state.is_begun;
-}
-
-struct fix_state fix_state_at(const struct fix_set *fix_set, const struct history *history,
-			      commit_no commit)
-{
-	struct fix_state best = { 0 };
-
 	vec_each (combination, &fix_set->combinations) {
-		struct fix_state fix_state = combination_at(fix_set, combination, history, commit);
-
-		if (!best.part || nearness(fix_state) > nearness(best))
-			best = fix_state;
+		if (state.is_whole || !is_combination_there(combination, events))
+			continue;
+		state.is_whole = severity(&events[state.part]) <
+				 severity(&(struct reach_event){ .standing = STANDING_UNREAD });
+		state.is_whole_elsewhere = !state.is_whole;
+		state.part =
+			state.is_whole ? last_to_come(fix_set, combination, events) : state.part;
 	}
-	return best;
+	state.event = state.claimed = events[state.part];
+	for (size_t i = 0; i < fix_set->parts.len; i++)
+		if (events[i].claim != NONE)
+			state.claimed = events[i];
+	return state;
 }

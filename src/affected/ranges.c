@@ -1,6 +1,6 @@
 #include "affected/ranges.h"
 
-#include "affected/version.h"
+#include "release/version.h"
 
 /*
  * Whether the tag after this one is the next release for those who use it. A line of one tag has no

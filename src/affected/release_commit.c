@@ -1,7 +1,7 @@
 #include "affected/release_commit.h"
 
-#include "affected/version.h"
 #include "diff/words.h"
+#include "release/version.h"
 
 #define HINT \
 	"give the commit that mends the bug as the fix, or name the bug's commit with --introduced"

@@ -5,7 +5,7 @@
 #ifndef BUGBORN_AFFECTED_RELEASE_COMMIT_H
 #define BUGBORN_AFFECTED_RELEASE_COMMIT_H
 
-#include "affected/refs.h"
+#include "release/refs.h"
 #include "trace/inquiry.h"
 
 /* Warn of each part of the fix that seems only to mark a release, and return whether any does. */

@@ -2,9 +2,10 @@
 
 #include <fnmatch.h>
 
-#include "affected/series.h"
-#include "affected/version.h"
 #include "base/error.h"
+#include "base/query.h"
+#include "release/tag_order.h"
+#include "release/version.h"
 
 typedef VEC(const struct package *) package_list;
 
@@ -236,13 +237,13 @@ bugborn_status tags_select(struct package *out, struct ref_scan *scan, const str
 		else
 			scan->refs.at[branches++] = *ref;
 	}
-	if (opts && opts->version >= 2 && opts->package)
+	if (opts->package)
 		status = keep_named(out, &tags, scan, opts->package, err);
 	else
-		keep_of_fix(out, &tags, scan, fix, opts && opts->tags && opts->tags[0]);
+		keep_of_fix(out, &tags, scan, fix, list_has_any(opts->tags));
 	if (out->version)
 		package_list_versions(out, &scan->reader, scan->reachable);
-	series_sort(&tags, scan->history);
+	tags_sort(&tags, scan->history);
 	scan->refs.len = branches;
 	vec_each (tag, &tags)
 		vec_push(&scan->refs, *tag);

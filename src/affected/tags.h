@@ -8,14 +8,14 @@
 #ifndef BUGBORN_AFFECTED_TAGS_H
 #define BUGBORN_AFFECTED_TAGS_H
 
-#include "affected/package.h"
 #include "affected/ref_scan.h"
+#include "release/package.h"
 #include "trace/inquiry.h"
 
 /*
- * Drop the tags of other packages from the scan's refs, and put the rest in the order of series.h.
- * The package is the one that `opts` names, or else those that the fix changes, unless `opts` has
- * patterns for tags. If the tags are the releases of one package, `out` is set to it.
+ * Drop the tags of other packages from the scan's refs, and put the rest in the order of
+ * tag_order.h. The package is the one that `opts` names, or else those that the fix changes, unless
+ * `opts` has patterns for tags. If the tags are the releases of one package, `out` is set to it.
  *
  * Fails if `opts` names a package that is not there.
  */

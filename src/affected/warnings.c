@@ -4,13 +4,15 @@
 
 static void warn_of_strangers(const struct release_evidence *evidence)
 {
-	const u32_vec *parents = &evidence->fix_set->for_bugs.holders;
+	const u32_vec *parents = &evidence->fix_set.parents;
 
-	vec_each (source, &evidence->bugs->sources) {
+	vec_each (source, &evidence->bugs.sources) {
 		bool is_behind = !source->is_named || !parents->len;
 
 		vec_each (parent, parents)
-			is_behind = is_behind || patch_state_at(source->reach, *parent)->held;
+			is_behind =
+				is_behind ||
+				standing_has_arrived(reach_at(source->reach, *parent)->standing);
 		if (!is_behind)
 			answer_warn(evidence->scan->answer, "not-ancestor",
 				    "check that the fix and the introducing commit are not swapped",
@@ -19,8 +21,8 @@ static void warn_of_strangers(const struct release_evidence *evidence)
 	}
 }
 
-/* Of the tags that lack the commits which the user named, those that `reason` keeps from clearing.
- */
+/* Name the tags that lack the commit which the user gave, and that `reason` keeps from being
+ * cleared. */
 static void warn_of_contradiction(bugborn_affected *affected, const char *reason,
 				  const char *evidence)
 {
@@ -50,11 +52,12 @@ static void warn_of_contradictions(bugborn_affected *affected)
 	warn_of_contradiction(affected, "has-code", "the very code that the fix changes is there");
 }
 
-/* The best estimate stands, since it is the safer of the two. */
+/* Where the two contradict each other, the best estimate stands, since it is the safer. */
 static void warn_of_good(const struct release_evidence *evidence)
 {
-	vec_each (source, &evidence->bugs->sources)
-		if (is_estimated_cause(evidence, source) && is_known_good(evidence, source->commit))
+	vec_each (source, &evidence->bugs.sources)
+		if (is_estimated_cause(evidence, source) && evidence->fix->good &&
+		    past_has(evidence->fix->good, source->commit))
 			answer_warn(
 				evidence->scan->answer, "contradiction",
 				"check both; until then, what has that commit counts as affected",
@@ -98,12 +101,12 @@ void add_warnings(bugborn_affected *affected, const struct release_evidence *evi
 	else
 		affected->fix_is_release =
 			warn_of_release_commits(answer, evidence->fix, &evidence->scan->refs);
-	if (!evidence->is_given && answer->inducing && !evidence->bugs->has_probabilities)
-		answer_warn(
-			answer, "cannot-clear",
-			"use the default method, or name the bug's commit with --introduced",
-			"the method '%s' gives no probabilities, so it clears only what has the fix",
-			answer->method);
+	if (evidence->risk >= 0 && !evidence->is_given && answer->inducing &&
+	    !evidence->bugs.has_probabilities)
+		answer_warn(answer, "cannot-clear",
+			    "use the default method, or name the bug's commit with --introduced",
+			    "the method '%s' gives no probabilities, so the risk clears nothing",
+			    answer->method);
 	warn_of_gaps(evidence->scan);
 	if (!affected->tags.len && has_patterns)
 		answer_warn(answer, "no-tags", "'git tag' lists them",

@@ -3,7 +3,7 @@
 #define BUGBORN_AFFECTED_WARNINGS_H
 
 #include "affected/affected.h"
-#include "affected/outcome.h"
+#include "affected/evidence.h"
 
 /* Add them to the answer, once all is judged. `has_patterns` is whether the user chose the tags. */
 void add_warnings(bugborn_affected *affected, const struct release_evidence *evidence,

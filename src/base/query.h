@@ -1,15 +1,18 @@
-/* A program that was built against an earlier release passes a shorter bugborn_query. */
+/* Questions that every layer asks of a bugborn_query. */
 #ifndef BUGBORN_BASE_QUERY_H
 #define BUGBORN_BASE_QUERY_H
 
 #include <bugborn.h>
 
-/* Copy a caller's query of any version into one of today's. Every public entry starts with this. */
-bugborn_status query_upgrade(bugborn_query *out, const bugborn_query *given, bugborn_error *err);
-
 static inline bool query_is_uncommitted(const bugborn_query *query)
 {
 	return query->staged || query->worktree || query->patch;
+}
+
+/* Whether a list of the public interface, which is NULL or ends with NULL, has an item. */
+static inline bool list_has_any(const char *const *list)
+{
+	return list && list[0];
 }
 
 #endif

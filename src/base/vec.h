@@ -48,6 +48,7 @@
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef VEC(uint32_t) u32_vec;
+typedef VEC(const char *) name_vec;
 
 void *vec_enlarge(void *at, size_t *capacity, size_t wanted, size_t size) G_GNUC_WARN_UNUSED_RESULT
 	__attribute__((returns_nonnull));

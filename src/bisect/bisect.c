@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "base/query.h"
 #include "bisect/forks.h"
+#include "crash/crash.h"
 #include "git/bisect_state.h"
 #include "methods/method.h"
-#include "trace/crash.h"
 
 struct bisection {
 	bugborn_query query;
@@ -258,18 +258,14 @@ bugborn_status bugborn_bisect(bugborn_answer **out, bugborn_repo *repo, bugborn_
 			      const bugborn_query *query, const bugborn_bisect_options *opts,
 			      bugborn_error *err)
 {
-	struct bisection bisection = { .options = BUGBORN_BISECT_OPTIONS_INIT, .top = query->top };
-	bugborn_status status = query_upgrade(&bisection.query, query, err);
+	struct bisection bisection = { .query = *query, .top = query->top };
+	bugborn_status status;
 
 	*out = NULL;
-	if (opts && opts->version != bisection.options.version)
-		return error_fail(err, BUGBORN_EINVALID,
-				  "unknown version %u of bugborn_bisect_options", opts->version);
 	if (opts)
 		bisection.options = *opts;
 	bisection.query.top = 0;
-	if (status == BUGBORN_OK)
-		status = read_bounds(&bisection, repo->git, err);
+	status = read_bounds(&bisection, repo->git, err);
 	if (status == BUGBORN_OK)
 		status = inquiry_open(&bisection.inquiry, repo, &bisection.query,
 				      method->kind->name, err);

@@ -1,10 +1,11 @@
 #include "check/check.h"
 
 #include "base/escape.h"
+#include "change/copy.h"
 #include "check/mistyped.h"
 #include "check/selection.h"
-#include "check/twins.h"
 #include "corpus/code_change.h"
+#include "message/catalog.h"
 #include "message/declaration.h"
 #include "message/intent.h"
 #include "report/json.h"
@@ -15,7 +16,8 @@ struct tag_check {
 	const struct check_plan *plan;
 	bugborn_repo *repo;
 	struct catalog *catalog;
-	struct twins twins;
+	struct reader reader;
+	struct matcher *matcher;
 	struct past *upstream; /* NULL if the plan names none. */
 	bool is_cut; /* Some ancestors are missing, so a tag that names none may yet be right. */
 	size_t tags, unverified;
@@ -121,30 +123,69 @@ static commit_no find_anywhere(const struct tag_check *check, struct span hash)
 /* A backport keeps the tag that it had upstream. Elsewhere such a hash is from before a rebase. */
 static bool may_cite_original(const struct tag_check *check, commit_no original)
 {
-	return message_is_of_backport(check->message) ||
+	return message_says_copy(check->message) ||
 	       (check->upstream && past_has(check->upstream, original));
+}
+
+/* Of several commits, the newest ancestor of the fix, or NONE. It releases the list. */
+static commit_no newest_ancestor(struct tag_check *check, u32_vec *commits)
+{
+	commit_no found = NONE;
+
+	history_sort_newest_first(check->repo->history, commits);
+	vec_each (commit, commits)
+		if (found == NONE && catalog_precedes(check->catalog, *commit, check->fix))
+			found = *commit;
+	vec_release(commits);
+	return found;
+}
+
+/* The ancestor whose message says that it copies `hash`, which the clone may lack; or NONE. */
+static commit_no find_backport(struct tag_check *check, struct span hash)
+{
+	u32_vec copies = { 0 };
+
+	hash_list_noted_copies(&copies, check->matcher, hash);
+	return newest_ancestor(check, &copies);
+}
+
+/* The ancestor that is a copy of a commit, or else has its subject; or NONE. */
+static commit_no find_copy(struct tag_check *check, commit_no commit)
+{
+	char *message = git_message(check->repo->git, id_of(check, commit)),
+	     *subject = message_subject(message);
+	u32_vec copies = { 0 };
+	commit_no found;
+
+	commit_list_copies(&copies, check->matcher, commit);
+	found = newest_ancestor(check, &copies);
+	if (found == NONE)
+		found = catalog_by_subject(check->catalog, span_of(subject), check->fix);
+	g_free(subject);
+	g_free(message);
+	return found;
 }
 
 /* For a tag whose hash is no ancestor's. Returns the ancestor that it means, or NONE. */
 static commit_no check_foreign_tag(struct tag_check *check, const struct citation *tag)
 {
 	commit_no named = find_anywhere(check, tag->hash);
-	commit_no backport = twins_find_backport(&check->twins, tag->hash, check->fix);
-	commit_no twin = backport;
+	commit_no backport = find_backport(check, tag->hash);
+	commit_no copy = backport;
 
-	if (twin == NONE && named != NONE)
-		twin = twins_find(&check->twins, named, check->fix);
-	if (twin == NONE)
-		twin = catalog_by_subject(check->catalog, tag->subject, check->fix);
-	if (twin == NONE && check->is_cut)
+	if (copy == NONE && named != NONE)
+		copy = find_copy(check, named);
+	if (copy == NONE)
+		copy = catalog_by_subject(check->catalog, tag->subject, check->fix);
+	if (copy == NONE && check->is_cut)
 		check->unverified++;
-	else if (twin == NONE || (backport == NONE && !may_cite_original(check, named)))
-		add_problem(check, "no-ancestor", twin,
+	else if (copy == NONE || (backport == NONE && !may_cite_original(check, named)))
+		add_problem(check, "no-ancestor", copy,
 			    "the tag names %.*s, which is no ancestor of this commit",
 			    SPAN_ARGS(tag->hash));
-	else if (named != NONE && !catalog_is_quoted(check->catalog, twin, tag->subject))
+	else if (named != NONE && !catalog_is_quoted(check->catalog, copy, tag->subject))
 		check_quotation(check, named, tag);
-	return twin;
+	return copy;
 }
 
 /* Returns the ancestor that the tag means, or NONE. */
@@ -359,7 +400,8 @@ static bugborn_status check_all(struct tag_check *check, const u32_vec *tips, bu
 	bugborn_status status = BUGBORN_OK;
 
 	check->catalog = catalog_new(past);
-	check->twins = (struct twins){ past, check->catalog };
+	check->reader = (struct reader){ check->repo };
+	check->matcher = matcher_new(&check->reader, past, NULL, MATCHER_FEW_PATCHES);
 	check->is_cut = catalog_is_cut(check->catalog);
 	if (check->plan->message)
 		status = check_message(check, NONE,
@@ -367,7 +409,8 @@ static bugborn_status check_all(struct tag_check *check, const u32_vec *tips, bu
 	for (size_t i = tips->len; status == BUGBORN_OK && !check->plan->message && i--;)
 		status = check_message(check, tips->at[i],
 				       git_message(git, id_of(check, tips->at[i])), err);
-	twins_release(&check->twins);
+	matcher_free(check->matcher);
+	reader_release(&check->reader);
 	catalog_free(check->catalog);
 	past_free(past);
 	return status;

@@ -1,9 +1,9 @@
 #include "corpus/mine.h"
 
-#include "affected/remote.h"
 #include "base/escape.h"
 #include "corpus/case.h"
 #include "corpus/code_change.h"
+#include "git/remote.h"
 #include "message/catalog.h"
 #include "message/declaration.h"
 #include "message/intent.h"
@@ -176,7 +176,7 @@ static u32_vec list_fixes(const struct past *past)
 
 static void name_project(struct issue_list *issues, const bugborn_repo *repo)
 {
-	char *remote = remote_of_repo(repo);
+	char *remote = remote_of_repo(repo->git);
 
 	issue_list_add_project(issues, remote);
 	g_free(remote);

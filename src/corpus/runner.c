@@ -9,21 +9,21 @@
 /* How soon an interruption is noticed by a thread that waits. */
 #define POLL_MICROSECONDS 100000
 
-enum place_state {
-	PLACE_CLOSED,
-	PLACE_OPENING,
-	PLACE_OPEN,
+enum slot_state {
+	SLOT_CLOSED,
+	SLOT_OPENING,
+	SLOT_OPEN,
 };
 
 /* A repository that is open, or that some case in the window needs. */
-struct place {
+struct work_slot {
 	char *path;
 	bool discover;
 	GQueue waiting; /* Its slots that no thread has taken, oldest first. */
 	size_t users;
 	size_t last_used;
 
-	enum place_state state;
+	enum slot_state state;
 	bugborn_repo *repo; /* If it failed to open, NULL, with the reason below. */
 	bugborn_status status;
 	bugborn_error err;
@@ -90,7 +90,7 @@ static void slot_free(struct slot *slot, const struct run_plan *plan)
 
 static void place_free(void *payload)
 {
-	struct place *place = payload;
+	struct work_slot *place = payload;
 
 	if (!place)
 		return;
@@ -147,15 +147,15 @@ void runner_vet(struct bug_case *bug, const struct run_plan *plan)
 }
 
 /* Takes over `path`. */
-static struct place *place_at(struct runner *runner, char *path, bool discover)
+static struct work_slot *place_at(struct runner *runner, char *path, bool discover)
 {
-	struct place *place = g_hash_table_lookup(runner->places, path);
+	struct work_slot *place = g_hash_table_lookup(runner->places, path);
 
 	if (place) {
 		g_free(path);
 		return place;
 	}
-	place = g_new0(struct place, 1);
+	place = g_new0(struct work_slot, 1);
 	place->path = path;
 	place->discover = discover;
 	g_hash_table_insert(runner->places, path, place);
@@ -163,7 +163,7 @@ static struct place *place_at(struct runner *runner, char *path, bool discover)
 }
 
 /* The number of the place's next case, or SIZE_MAX. Cases after a spent budget are never run. */
-static size_t next_case(const struct runner *runner, struct place *place)
+static size_t next_case(const struct runner *runner, struct work_slot *place)
 {
 	const struct slot *next = g_queue_peek_head(&place->waiting);
 
@@ -171,14 +171,14 @@ static size_t next_case(const struct runner *runner, struct place *place)
 }
 
 /* The open repository that has gone longest without a case, if no case needs it now. */
-static struct place *find_idle(const struct runner *runner)
+static struct work_slot *find_idle(const struct runner *runner)
 {
-	struct place *idle = NULL, *place;
+	struct work_slot *idle = NULL, *place;
 	GHashTableIter iter;
 
 	g_hash_table_iter_init(&iter, runner->places);
 	while (g_hash_table_iter_next(&iter, NULL, (void **)&place))
-		if (place->state == PLACE_OPEN && !place->users &&
+		if (place->state == SLOT_OPEN && !place->users &&
 		    next_case(runner, place) == SIZE_MAX &&
 		    (!idle || place->last_used < idle->last_used))
 			idle = place;
@@ -186,9 +186,9 @@ static struct place *find_idle(const struct runner *runner)
 }
 
 /* Among the places in this state, the one whose next case is the oldest. */
-static struct place *find_needed(const struct runner *runner, enum place_state state)
+static struct work_slot *find_needed(const struct runner *runner, enum slot_state state)
 {
-	struct place *needed = NULL, *place;
+	struct work_slot *needed = NULL, *place;
 	size_t oldest = SIZE_MAX;
 	GHashTableIter iter;
 
@@ -208,8 +208,8 @@ static bool try_close(struct runner *runner)
 {
 	/* While cases trickle in, the next may well be for the repository that has just served. */
 	bool sees_ahead = runner->all_read || runner->window.length > WINDOW / 2;
-	bool crowded = runner->open == runner->plan->max_open && find_needed(runner, PLACE_CLOSED);
-	struct place *idle = sees_ahead || crowded ? find_idle(runner) : NULL;
+	bool crowded = runner->open == runner->plan->max_open && find_needed(runner, SLOT_CLOSED);
+	struct work_slot *idle = sees_ahead || crowded ? find_idle(runner) : NULL;
 
 	if (!idle)
 		return false;
@@ -224,24 +224,24 @@ static bool try_close(struct runner *runner)
 static bool try_open(struct runner *runner)
 {
 	bugborn_repo_options options = runner->plan->repo_options;
-	struct place *place = find_needed(runner, PLACE_CLOSED);
+	struct work_slot *place = find_needed(runner, SLOT_CLOSED);
 
 	if (!place || runner->open == runner->plan->max_open)
 		return false;
 	runner->open++;
-	place->state = PLACE_OPENING;
+	place->state = SLOT_OPENING;
 	options.threads = runner->plan->jobs;
 	options.no_discovery = !place->discover;
 	g_mutex_unlock(&runner->mutex);
 	place->status = bugborn_repo_open(&place->repo, place->path, &options, &place->err);
 	g_mutex_lock(&runner->mutex);
-	place->state = PLACE_OPEN;
+	place->state = SLOT_OPEN;
 	return true;
 }
 
 /* Jobs */
 
-static void work_on(struct job *job, const struct place *place, struct runner *runner)
+static void work_on(struct job *job, const struct work_slot *place, struct runner *runner)
 {
 	if (!place->repo) {
 		job->status = place->status;
@@ -258,7 +258,7 @@ static void work_on(struct job *job, const struct place *place, struct runner *r
 
 static bool try_work(struct runner *runner)
 {
-	struct place *place = find_needed(runner, PLACE_OPEN);
+	struct work_slot *place = find_needed(runner, SLOT_OPEN);
 	struct slot *slot;
 
 	if (!place)

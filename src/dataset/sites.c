@@ -1,6 +1,6 @@
 #include "dataset/sites.h"
 
-#include "affected/former_paths.h"
+#include "history/former_paths.h"
 
 /* Tests and documents change with a fix, but the bug was not in them. */
 static bool may_hold_bug(const struct inquiry *fix, const struct fix_file *file)

@@ -33,7 +33,7 @@ struct pack {
 };
 
 /* One object being read. All links of its chain are in the same pack, and of the same type. */
-struct reading {
+struct pack_reading {
 	const struct pack *pack;
 	struct lru *recent;
 	enum object_type type;
@@ -182,14 +182,14 @@ enum form {
 };
 
 /* With the type in the key, a hit also says that the object is of that type. */
-static struct lru_key key_of(const struct reading *reading, uint64_t offset, enum form form)
+static struct lru_key key_of(const struct pack_reading *reading, uint64_t offset, enum form form)
 {
 	return (struct lru_key){ (uintptr_t)reading->pack,
 				 offset << 4 | reading->type << 1 | form };
 }
 
 /* A root is named by its offset. A recipe that has outlived its root is of no use. */
-static bool recall(struct folded *out, const struct reading *reading, uint64_t offset)
+static bool recall(struct folded *out, const struct pack_reading *reading, uint64_t offset)
 {
 	out->recipe = lru_get(reading->recent, key_of(reading, offset, FORM_RECIPE));
 	out->root_name = out->recipe ? recipe_root_name(out->recipe) : offset;
@@ -199,7 +199,8 @@ static bool recall(struct folded *out, const struct reading *reading, uint64_t o
 	return out->root != NULL;
 }
 
-static void remember(const struct reading *reading, uint64_t offset, const struct folded *object)
+static void remember(const struct pack_reading *reading, uint64_t offset,
+		     const struct folded *object)
 {
 	GBytes *kept = object->recipe ? object->recipe : object->root;
 
@@ -211,7 +212,7 @@ static void remember(const struct reading *reading, uint64_t offset, const struc
 
 /* List the links from `offset` to a whole object, or to one that is at hand as `*known`. */
 static bugborn_status chain_collect(link_vec *chain, struct folded *known,
-				    const struct reading *reading, uint64_t offset)
+				    const struct pack_reading *reading, uint64_t offset)
 {
 	struct delta_link link;
 
@@ -263,7 +264,7 @@ static bugborn_status link_inflate(struct folded *object, const struct delta_lin
 bugborn_status pack_read(GBytes **out, const struct pack *pack, struct lru *recent,
 			 const struct oid *id, enum object_type type)
 {
-	struct reading reading = { pack, recent, type };
+	struct pack_reading reading = { pack, recent, type };
 	uint64_t offset = offset_of(pack, id);
 	link_vec chain = { 0 };
 	struct folded object;

@@ -29,6 +29,7 @@ struct tree_walk {
 	void *payload;
 	bugborn_error *err;
 	struct tree_differ *differ; /* May be NULL. */
+	enum entry_kind visited;
 };
 
 static void cursor_advance(struct cursor *cursor, const struct git *git)
@@ -194,7 +195,7 @@ static bugborn_status walk_entry(struct tree_walk *walk, const struct tree_entry
 		walk->depth++;
 		status = walk_trees(walk, ids);
 		walk->depth--;
-	} else if (entry->kind == ENTRY_FILE) {
+	} else if (entry->kind == walk->visited) {
 		walk->visit(walk->path->str, &ids[0], new, walk->payload);
 	}
 	g_string_truncate(walk->path, mark);
@@ -244,9 +245,9 @@ bugborn_status tree_diff_parents(struct tree_differ *differ, const struct oid *p
 }
 
 bugborn_status tree_diff(const struct git *git, const struct oid *old, const struct oid *new,
-			 tree_visit *visit, void *payload, bugborn_error *err)
+			 enum entry_kind kind, tree_visit *visit, void *payload, bugborn_error *err)
 {
-	struct tree_walk walk = { git, 2, g_string_new(""), 0, visit, payload, err };
+	struct tree_walk walk = { git, 2, g_string_new(""), 0, visit, payload, err, NULL, kind };
 	bugborn_status status = walk_trees(&walk, (const struct oid[]){ *old, *new });
 
 	g_string_free(walk.path, TRUE);

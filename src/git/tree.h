@@ -1,4 +1,4 @@
-/* Questions about trees. A zero id is the empty tree. Submodules are not files. */
+/* Questions about trees. A zero id is the empty tree. */
 #ifndef BUGBORN_GIT_TREE_H
 #define BUGBORN_GIT_TREE_H
 
@@ -16,9 +16,10 @@ bugborn_status tree_find(struct oid *out, const struct git *git, const struct oi
 typedef void tree_visit(const char *path, const struct oid *old, const struct oid *new,
 			void *payload);
 
-/* Visit the files whose content differs, in git's order. Against no tree, that is all of them. */
+/* Visit the files, or the submodules, that differ, in git's order. Against no tree, all do. */
 bugborn_status tree_diff(const struct git *git, const struct oid *old, const struct oid *new,
-			 tree_visit *visit, void *payload, bugborn_error *err);
+			 enum entry_kind kind, tree_visit *visit, void *payload,
+			 bugborn_error *err);
 
 /*
  * For diffing commit after commit, on one thread. The old side of one diff is mostly the new side

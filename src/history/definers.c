@@ -101,7 +101,8 @@ GBytes *definers_read(struct reader *reader, commit_no commit)
 		return table;
 
 	builder.table = g_byte_array_new();
-	status = tree_diff(repo->git, &(struct oid){ { 0 } }, &root, add_file, &builder, &cause);
+	status = tree_diff(repo->git, &(struct oid){ { 0 } }, &root, ENTRY_FILE, add_file, &builder,
+			   &cause);
 	table = g_byte_array_free_to_bytes(builder.table);
 	if (reader_note(reader, ".", status, &cause, NULL) == BUGBORN_OK && builder.is_whole)
 		cache_put(repo->cache, key, table);

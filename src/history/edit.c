@@ -17,6 +17,17 @@ struct edit edit_of_change(const struct history *history, const struct change *c
 			      { path, change->blob } };
 }
 
+static struct edit_side side_copy(const struct edit_side *side)
+{
+	return (struct edit_side){ side->path, side->blob,
+				   side->text ? text_ref(side->text) : NULL };
+}
+
+struct edit edit_copy(const struct edit *edit)
+{
+	return (struct edit){ side_copy(&edit->old), side_copy(&edit->new) };
+}
+
 void edit_release(struct edit *edit)
 {
 	g_clear_pointer(&edit->old.text, text_unref);

@@ -47,6 +47,9 @@ struct vocabulary {
 
 /* Against the first parent, at the same path. To follow a rename, see edit_from_parent(). */
 struct edit edit_of_change(const struct history *history, const struct change *change);
+
+/* The same two versions, with their texts if those are read. It is not diffed. */
+struct edit edit_copy(const struct edit *edit);
 void edit_release(struct edit *edit);
 
 /* Each does its work once. edit_load() does that of both the others. */

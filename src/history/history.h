@@ -12,6 +12,7 @@
 #ifndef BUGBORN_HISTORY_HISTORY_H
 #define BUGBORN_HISTORY_HISTORY_H
 
+#include "base/bits.h"
 #include "git/git.h"
 #include "history/cache.h"
 #include "history/pool.h"
@@ -105,6 +106,15 @@ static inline commit_no history_parent(const struct history *history,
 	return *(const commit_no *)pool_at(&history->parents, commit->first_parent + index);
 }
 
+/* NONE for a root, and for NONE. */
+static inline commit_no history_first_parent(const struct history *history, commit_no number)
+{
+	const struct history_commit *commit =
+		number == NONE ? NULL : history_commit(history, number);
+
+	return commit && commit->parent_count ? history_parent(history, commit, 0) : NONE;
+}
+
 static inline const struct history_edge *history_edge(const struct history *history, uint32_t edge)
 {
 	return pool_at(&history->edges, edge);
@@ -140,17 +150,6 @@ bugborn_status history_blob(struct oid *out, const struct history *history, comm
 /* A total order in which every commit is newer than its ancestors. */
 bool history_newer(const struct history *history, commit_no a, commit_no b);
 void history_sort_newest_first(const struct history *history, u32_vec *commits);
-
-/* Sets of commits are bit arrays. */
-static inline bool bits_have(const uint64_t *bits, uint32_t index)
-{
-	return bits[index / 64] >> index % 64 & 1;
-}
-
-static inline void bits_add(uint64_t *bits, uint32_t index)
-{
-	bits[index / 64] |= UINT64_C(1) << index % 64;
-}
 
 /* Add the parents of each member from `highest` down to `lowest`, and so their ancestors. */
 void history_add_ancestors(uint64_t *bits, const struct history *history, commit_no highest,

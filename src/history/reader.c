@@ -49,8 +49,8 @@ bugborn_status reader_text(struct text **out, struct reader *reader, const char 
 	return reader_note(reader, path, repo_text(out, reader->repo, blob, &cause), &cause, err);
 }
 
-static bugborn_status find_entry(struct oid *out, struct reader *reader, commit_no commit,
-				 const char *path, enum entry_kind kind, bugborn_error *err)
+bugborn_status reader_entry(struct oid *out, struct reader *reader, commit_no commit,
+			    const char *path, enum entry_kind kind, bugborn_error *err)
 {
 	bugborn_error cause;
 	struct oid root;
@@ -65,13 +65,13 @@ static bugborn_status find_entry(struct oid *out, struct reader *reader, commit_
 bugborn_status reader_blob(struct oid *out, struct reader *reader, commit_no commit,
 			   const char *path, bugborn_error *err)
 {
-	return find_entry(out, reader, commit, path, ENTRY_FILE, err);
+	return reader_entry(out, reader, commit, path, ENTRY_FILE, err);
 }
 
 bugborn_status reader_folder(struct oid *out, struct reader *reader, commit_no commit,
 			     const char *path, bugborn_error *err)
 {
-	return find_entry(out, reader, commit, path, ENTRY_TREE, err);
+	return reader_entry(out, reader, commit, path, ENTRY_TREE, err);
 }
 
 struct text *reader_file(struct reader *reader, commit_no commit, const char *path)

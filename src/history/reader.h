@@ -37,6 +37,8 @@ bugborn_status reader_blob(struct oid *out, struct reader *reader, commit_no com
 			   const char *path, bugborn_error *err);
 bugborn_status reader_folder(struct oid *out, struct reader *reader, commit_no commit,
 			     const char *path, bugborn_error *err);
+bugborn_status reader_entry(struct oid *out, struct reader *reader, commit_no commit,
+			    const char *path, enum entry_kind kind, bugborn_error *err);
 
 /* A file as a commit has it: the empty text if it has none, and NULL if it cannot be read. */
 struct text *reader_file(struct reader *reader, commit_no commit, const char *path);

@@ -36,8 +36,8 @@ bugborn_status edits_between(edit_vec *out, GStringChunk *paths, bugborn_repo *r
 			     const struct oid *old_tree, const struct oid *new_tree,
 			     bugborn_error *err)
 {
-	return tree_diff(repo->git, old_tree, new_tree, collect, &(struct collection){ out, paths },
-			 err);
+	return tree_diff(repo->git, old_tree, new_tree, ENTRY_FILE, collect,
+			 &(struct collection){ out, paths }, err);
 }
 
 bugborn_status edits_of_commit(edit_vec *out, GStringChunk *paths, struct reader *reader,

@@ -25,35 +25,17 @@ static char *cache_dir_of(const bugborn_repo_options *opts)
 	return g_build_filename(g_get_user_cache_dir(), "bugborn", NULL);
 }
 
-/* An older version of the struct is shorter. */
-static bugborn_status read_options(bugborn_repo_options *out, const bugborn_repo_options *given,
-				   bugborn_error *err)
-{
-	*out = (bugborn_repo_options)BUGBORN_REPO_OPTIONS_INIT;
-	if (!given)
-		return BUGBORN_OK;
-	if (given->version == 1)
-		memcpy(out, given, offsetof(bugborn_repo_options, threads));
-	else if (given->version == out->version)
-		*out = *given;
-	else
-		return error_fail(err, BUGBORN_EINVALID,
-				  "unknown version %u of bugborn_repo_options", given->version);
-	return BUGBORN_OK;
-}
-
 bugborn_status bugborn_repo_open(bugborn_repo **out, const char *path,
 				 const bugborn_repo_options *opts, bugborn_error *err)
 {
-	bugborn_repo_options options;
-	bugborn_status status = read_options(&options, opts, err);
-	bugborn_repo *repo;
+	bugborn_repo_options options =
+		opts ? *opts : (bugborn_repo_options)BUGBORN_REPO_OPTIONS_INIT;
 	struct git *git;
+	bugborn_status status = git_open(&git, path, !options.no_discovery, err);
+	bugborn_repo *repo;
 	char *cache_dir;
 
 	*out = NULL;
-	if (status == BUGBORN_OK)
-		status = git_open(&git, path, !options.no_discovery, err);
 	if (status != BUGBORN_OK)
 		return status;
 
@@ -167,4 +149,12 @@ bugborn_status repo_commit(commit_no *out, bugborn_repo *repo, const char *revis
 	bugborn_status status = git_resolve(&id, repo->git, revision, err);
 
 	return status == BUGBORN_OK ? history_extend(out, repo->history, &id, query, err) : status;
+}
+
+struct lru_key cache_key_with(const char *kind, const struct oid *id, uint64_t hash)
+{
+	struct oid subject[] = { *id, { { 0 } } };
+
+	memcpy(subject[1].bytes, &hash, sizeof(hash));
+	return cache_key(kind, subject, sizeof(subject));
 }

@@ -21,6 +21,9 @@ bugborn_status repo_commit(commit_no *out, bugborn_repo *repo, const char *revis
 struct lru_key repo_cache_key(const bugborn_repo *repo, const char *kind, const void *subject,
 			      size_t size);
 
+/* The key of a fact that depends on an object, and on whatever else `hash` stands for. */
+struct lru_key cache_key_with(const char *kind, const struct oid *id, uint64_t hash);
+
 /* A blob, cut into lines; a zero id is the empty text. The caller unrefs `*out`. */
 bugborn_status repo_text(struct text **out, bugborn_repo *repo, const struct oid *blob,
 			 bugborn_error *err);

@@ -228,7 +228,7 @@ static const struct answer_tool answer_tools[] = {
 		QUERY,
 		{ "introduced", PARAM_STRINGS, "The introducing commits, if known; by default what find names." },
 		{ "tags", PARAM_STRINGS, "Judge only tags that match these shell patterns, and give the reason for each." },
-		{ "risk_percent", PARAM_NUMBER, "Clear nothing whose probability of having the bug is above this many percent." },
+		{ "risk_percent", PARAM_NUMBER, "Also clear releases whose probability of having the bug is at most this many percent. That is a guess; leave it out unless the user asks." },
 		{ NULL } }, run_affected },
 	{ "suspect", "Before there is a fix: rank the commits that may have caused a crash or failure, with probabilities and evidence. Needs a report or a place.", (const struct param[]){
 		CRASH,

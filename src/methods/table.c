@@ -182,12 +182,10 @@ bugborn_status bugborn_find(bugborn_answer **out, bugborn_repo *repo, bugborn_me
 bugborn_status bugborn_suspect(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
 			       const bugborn_query *query, bugborn_error *err)
 {
-	bugborn_query crash;
-	bugborn_status status = query_upgrade(&crash, query, err);
+	bugborn_query crash = *query;
 
-	*out = NULL;
 	crash.bad = crash.bad ? crash.bad : "HEAD";
-	return status == BUGBORN_OK ? find(out, repo, method, &crash, false, err) : status;
+	return find(out, repo, method, &crash, false, err);
 }
 
 bugborn_status method_find_blind(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,

@@ -127,19 +127,15 @@ static json_t *scenarios_json(const bugborn_affected *affected)
 	return array;
 }
 
-static json_t *readings_json(const bugborn_affected *affected)
+static json_t *question_json(const struct open_question *question)
 {
-	json_t *array = json_array();
-
-	vec_each (reading, &affected->readings)
-		json_array_append_new(
-			array,
-			json_pack("{s:s, s:o, s:o, s:I, s:I}", "commit", reading->commit->commit,
-				  "subject", escape_json(reading->commit->subject), "probability",
-				  probability_json(reading->commit->probability), "tags_with",
-				  (json_int_t)reading->with, "tags_without",
-				  (json_int_t)reading->without));
-	return array;
+	if (!question->commit.commit)
+		return json_array();
+	return json_pack("[{s:s, s:o, s:o, s:I, s:I, s:b, s:b}]", "commit", question->commit.commit,
+			 "subject", escape_json(question->commit.subject), "probability",
+			 probability_json(question->commit.probability), "tags_with",
+			 (json_int_t)question->left, "tags_without", (json_int_t)question->cleared,
+			 "is_fix", question->is_fix, "only_adds_check", question->only_adds_check);
 }
 
 static void add_fields(json_t *object, const bugborn_affected *affected)
@@ -157,7 +153,7 @@ static void add_fields(json_t *object, const bugborn_affected *affected)
 	json_object_set_new(object, "copies", copies_json(affected, false));
 	json_object_set_new(object, "reverts", copies_json(affected, true));
 	json_object_set_new(object, "alternatives", scenarios_json(affected));
-	json_object_set_new(object, "to_read", readings_json(affected));
+	json_object_set_new(object, "to_read", question_json(&affected->question));
 	json_object_set_new(object, "tags", tags_json(affected));
 	json_object_set_new(object, "branches", verdicts_json(branches));
 	json_object_set_new(object, "trees", verdicts_json(&affected->trees));

@@ -1,8 +1,8 @@
 #include "report/affected.h"
 
 #include "affected/affected.h"
-#include "affected/version.h"
 #include "base/escape.h"
+#include "release/version.h"
 #include "report/outcomes.h"
 #include "report/text.h"
 
@@ -11,6 +11,9 @@ enum {
 	MAX_COLUMN = 48,
 	MAX_RUNS = 4 /* Of tags, in one line about a runner-up. */
 };
+
+/* Possibly affected tags and branches below this probability share one line. */
+static const double UNLIKELY = 0.05;
 
 struct text_report {
 	GString *out;
@@ -78,14 +81,6 @@ static char *span_of_tags(const bugborn_verdict *first, const bugborn_verdict *l
 			     : g_strdup_printf("%s to %s", first->name, last->name);
 }
 
-static bool is_doubtful(const bugborn_range *range)
-{
-	for (const bugborn_verdict *tag = range->first; tag <= range->last; tag++)
-		if (tag->doubtful)
-			return true;
-	return range->fixed && range->fixed->doubtful;
-}
-
 static bool has_version(const bugborn_range *range)
 {
 	return version_same_family(range->first->name, range->first->name);
@@ -98,7 +93,7 @@ static enum ink ink_of(bugborn_outcome outcome)
 					    : INK_YELLOW;
 }
 
-/* Such as "  (4% to 30%, doubtful)", as a new string; empty if there is nothing to remark. */
+/* Such as "  (4% to 30%, in part)", as a new string; empty if there is nothing to remark. */
 static char *remark_on(const struct text_report *report, const bugborn_range *range,
 		       const char *word)
 {
@@ -115,28 +110,28 @@ static char *remark_on(const struct text_report *report, const bugborn_range *ra
 static const char *word_on(const bugborn_verdict *verdict)
 {
 	static const char *const words[][2] = {
-		{ "may-have-bug", "" },
-		{ "unknown", "" },
 		{ "has-code", "has the very code that the fix changes" },
 		{ "fix-backported", "such code was given the fix" },
 		{ "has-declared-cause", "has a cause that the fix declares" },
-		{ "fixed", "its fix is doubtful" },
+		{ "fix-lost", "has lost some of the fix" },
+		{ "fix-weakened", "its copy of the fix is weaker" },
+		{ "fix-incomplete", "has only a part of the fix" },
+		{ "code-differs", "has other code there" },
+		{ "lacks-code", "shares no history with the fix" },
+		{ "unread", "cannot be read" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(words) && !verdict->affected; i++)
 		if (strcmp(words[i][0], verdict->reason) == 0)
 			return words[i][1];
-	return verdict->doubtful ? "doubtful" : "";
+	return "";
 }
 
 static void write_range(const struct text_report *report, const bugborn_range *range, int column)
 {
 	bool is_affected = range->first->affected;
 	char *tags = span_of_tags(range->first, range->last);
-	char *remark = remark_on(report, range,
-				 !is_affected	      ? word_on(range->first)
-				 : is_doubtful(range) ? "doubtful"
-						      : "");
+	char *remark = remark_on(report, range, word_on(range->first));
 
 	report_ink(report->out, report->color, ink_of(range->first->outcome), "  %-*s",
 		   is_affected || *remark ? column : 0, tags);
@@ -156,7 +151,9 @@ static void write_range(const struct text_report *report, const bugborn_range *r
 static void write_listed(const struct text_report *report, const bugborn_verdict *verdict,
 			 size_t *used)
 {
-	char *remark = remark_on(report, &(bugborn_range){ verdict, verdict }, word_on(verdict));
+	char *remark = verdict->affected ? g_strdup("")
+					 : remark_on(report, &(bugborn_range){ verdict, verdict },
+						     word_on(verdict));
 	char *item = g_strdup_printf("  %s%s%s", verdict->name, *remark ? " " : "", remark);
 
 	if (*used && *used + strlen(item) > WIDTH) {
@@ -203,7 +200,40 @@ static void write_ranges(const struct text_report *report, const range_vec *rang
 	g_string_append(report->out, used ? "\n" : "");
 }
 
-/* Neighbours of which the same is to be said share a line. */
+static bool is_unlikely(const bugborn_verdict *verdict)
+{
+	return verdict->outcome == BUGBORN_POSSIBLY_AFFECTED && verdict->probability >= 0 &&
+	       verdict->probability < UNLIKELY && !verdict_shows_fix(verdict);
+}
+
+/* Such as "91 unlikely ones, from v0.1 to v0.9  (at most 4%)". Nothing if there is none. */
+static void write_unlikely(const struct text_report *report, const verdict_vec *verdicts)
+{
+	const bugborn_verdict *first = NULL, *last = NULL;
+	size_t count = 0;
+	double most = 0;
+
+	vec_each (verdict, verdicts) {
+		if (!is_unlikely(verdict))
+			continue;
+		first = count++ ? first : verdict;
+		last = version_same_family(first->name, verdict->name) || !last ? verdict : last;
+		most = MAX(most, verdict->probability);
+	}
+	if (count == 1)
+		report_ink(report->out, report->color, INK_PLAIN, "  %s", first->name);
+	else if (count && first != last)
+		report_ink(report->out, report->color, INK_PLAIN,
+			   "  %zu unlikely ones, such as %s to %s", count, first->name, last->name);
+	else if (count)
+		report_ink(report->out, report->color, INK_PLAIN, "  %zu unlikely ones, such as %s",
+			   count, first->name);
+	if (count)
+		g_string_append_printf(report->out, "  (%s%d%%)\n", count > 1 ? "at most " : "",
+				       MAX(report_percent(most), 1));
+}
+
+/* Neighbouring tags with the same remark share a line. */
 static void write_possible_tags(const struct text_report *report)
 {
 	range_vec runs = { 0 };
@@ -211,7 +241,7 @@ static void write_possible_tags(const struct text_report *report)
 	vec_each (tag, &report->affected->tags) {
 		const bugborn_verdict *last = runs.len ? vec_last(&runs)->last : NULL;
 
-		if (tag->outcome != BUGBORN_POSSIBLY_AFFECTED)
+		if (tag->outcome != BUGBORN_POSSIBLY_AFFECTED || is_unlikely(tag))
 			continue;
 		if (last && last + 1 == tag && version_same_family(last->name, tag->name) &&
 		    strcmp(word_on(last), word_on(tag)) == 0)
@@ -219,8 +249,9 @@ static void write_possible_tags(const struct text_report *report)
 		else
 			vec_push(&runs, (bugborn_range){ tag, tag });
 	}
-	if (runs.len)
+	if (outcome_count(&report->affected->tags, BUGBORN_POSSIBLY_AFFECTED))
 		write_ranges(report, &runs, BUGBORN_POSSIBLY_AFFECTED);
+	write_unlikely(report, &report->affected->tags);
 	vec_release(&runs);
 }
 
@@ -230,9 +261,11 @@ static void write_branches(const struct text_report *report, bugborn_outcome out
 
 	write_count(report, &report->affected->branches, outcome, "branch", "es");
 	vec_each (branch, &report->affected->branches)
-		if (branch->outcome == outcome)
+		if (branch->outcome == outcome && !is_unlikely(branch))
 			write_listed(report, branch, &used);
 	g_string_append(report->out, used ? "\n" : "");
+	if (outcome == BUGBORN_POSSIBLY_AFFECTED)
+		write_unlikely(report, &report->affected->branches);
 }
 
 static void write_verdicts(const struct text_report *report, const char *heading,
@@ -268,7 +301,7 @@ static void write_copies(const struct text_report *report, const char *heading, 
 
 	vec_each (copy, &report->affected->copies)
 		if (copy->doubtful)
-			column = MAX(column, strlen(copy->how) + strlen(", doubtful"));
+			column = MAX(column, strlen(copy->how) + strlen(", in part"));
 	vec_each (copy, &report->affected->copies) {
 		char *how;
 
@@ -276,7 +309,7 @@ static void write_copies(const struct text_report *report, const char *heading, 
 			continue;
 		if (heading)
 			write_heading(report, g_steal_pointer(&heading));
-		how = copy->doubtful ? g_strdup_printf("%s, doubtful", copy->how)
+		how = copy->doubtful ? g_strdup_printf("%s, in part", copy->how)
 				     : g_strdup(copy->how);
 		report_ink(report->out, report->color, copy->doubtful ? INK_YELLOW : INK_CYAN,
 			   "  %-*s  ", (int)column, how);
@@ -326,20 +359,6 @@ static void write_scenarios(const struct text_report *report)
 	}
 }
 
-static void write_readings(const struct text_report *report)
-{
-	if (report->affected->readings.len)
-		write_heading(report, "to settle the possibly affected tags, read");
-	vec_each (reading, &report->affected->readings) {
-		char *words = reading_words(reading);
-
-		g_string_append(report->out, "  ");
-		write_commit(report, reading->commit);
-		g_string_append_printf(report->out, "      %s\n", words);
-		g_free(words);
-	}
-}
-
 static void write_refs(const struct text_report *report)
 {
 	const bugborn_affected *affected = report->affected;
@@ -365,14 +384,17 @@ void report_affected_text(GString *out, const bugborn_affected *affected, bool v
 	write_commits(&report);
 	write_verdicts(&report, "folders", &affected->trees);
 	write_refs(&report);
-	write_readings(&report);
 	write_copies(&report, "copies of the fix", true, false);
 	write_copies(&report, "reverts of the fix", true, true);
 	write_copies(&report, "copies of the bug", false, false);
 	write_copies(&report, "reverts of the bug", false, true);
-	write_scenarios(&report);
 	if (verbose) {
+		write_scenarios(&report);
 		write_verdicts(&report, "tags", &affected->tags);
 		write_verdicts(&report, "branches", &affected->branches);
+	}
+	if (affected->question.commit.commit) {
+		g_string_append_c(out, '\n');
+		question_append(out, affected);
 	}
 }

@@ -3,7 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
-#include "affected/remote.h"
+#include "git/remote.h"
+#include "history/repo.h"
 
 /* The last suits GitHub, Gitea, Forgejo and SourceHut. */
 static const struct forge {
@@ -41,7 +42,7 @@ char *forge_of_remote(const char *remote)
 
 char *forge_of_repo(const bugborn_repo *repo)
 {
-	char *remote = remote_of_repo(repo), *address = forge_of_remote(remote);
+	char *remote = remote_of_repo(repo->git), *address = forge_of_remote(remote);
 
 	g_free(remote);
 	return address;

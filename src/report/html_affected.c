@@ -2,7 +2,7 @@
 #include "report/html.h"
 
 #include "affected/affected.h"
-#include "affected/version.h"
+#include "release/version.h"
 #include "report/outcomes.h"
 #include "report/page.h"
 
@@ -139,19 +139,19 @@ static void write_reasons(const struct page *page, const bugborn_affected *affec
 	page_write(page, "</details>\n");
 }
 
-static void write_readings(const struct page *page, const bugborn_affected *affected)
+static void write_question(const struct page *page, const bugborn_affected *affected)
 {
-	if (affected->readings.len)
-		page_write(page, "<h2>To settle the possibly affected tags, read</h2>\n");
-	vec_each (reading, &affected->readings) {
-		char *words = reading_words(reading);
+	GString *words;
 
-		page_write(page, "<p class=\"card\">");
-		page_commit(page, reading->commit);
-		page_probability(page, reading->commit->probability);
-		page_write(page, "<br><span class=\"faint\">%s</span></p>\n", words);
-		g_free(words);
-	}
+	if (!affected->question.commit.commit)
+		return;
+	words = g_string_new("");
+	question_append(words, affected);
+	page_write(page, "<h2>To settle the possibly affected tags</h2>\n<p class=\"card\">");
+	page_commit(page, &affected->question.commit);
+	page_probability(page, affected->question.commit.probability);
+	page_write(page, "</p>\n<pre>%s</pre>\n", words->str);
+	g_string_free(words, TRUE);
 }
 
 static void write_copies(const struct page *page, const bugborn_affected *affected)
@@ -165,7 +165,7 @@ static void write_copies(const struct page *page, const bugborn_affected *affect
 		page_write(
 			page,
 			"<br><span class=\"faint\">A %s%s of the %s, recognised by: %s</span></p>\n",
-			copy->doubtful ? "doubtful " : "", copy->reverts ? "revert" : "copy",
+			copy->doubtful ? "partial " : "", copy->reverts ? "revert" : "copy",
 			copy->of_fix ? "fix" : "bug", copy->how);
 	}
 }
@@ -225,7 +225,7 @@ void report_affected_html(GString *out, const bugborn_affected *affected, const 
 	page_write(&page, "</ul>\n");
 	write_reasons(&page, affected, &affected->branches);
 
-	write_readings(&page, affected);
+	write_question(&page, affected);
 	write_copies(&page, affected);
 	write_scenarios(&page, affected);
 	page_end(&page);

@@ -1,5 +1,6 @@
 #include "report/outcomes.h"
 
+#include "base/escape.h"
 #include "report/text.h"
 
 const char *outcome_words(bugborn_outcome outcome)
@@ -34,18 +35,24 @@ char *outcome_odds(const bugborn_affected *affected, const bugborn_verdict *firs
 	return g_strdup_printf("%d%% to %d%%", report_percent(least), report_percent(most));
 }
 
-char *reading_words(const struct commit_to_read *reading)
+void question_append(GString *out, const bugborn_affected *affected)
 {
-	const char *with = reading->with == 1 ? "is" : "are",
-		   *without = reading->without == 1 ? "is" : "are";
+	const struct open_question *question = &affected->question;
 
-	if (!reading->with)
-		return g_strdup_printf("if the code before it was sound, %zu %s cleared",
-				       reading->without, without);
-	if (!reading->without)
-		return g_strdup_printf("if the code after it has the bug, %zu %s affected",
-				       reading->with, with);
-	return g_strdup_printf(
-		"if the code before it was sound, %zu %s cleared; if the code after it has the bug, %zu %s affected",
-		reading->without, without, reading->with, with);
+	g_string_append_printf(out, "was the flaw absent before %.*s?\n", SHORT_HASH,
+			       question->commit.commit);
+	if (question->is_fix || question->only_adds_check)
+		g_string_append_printf(
+			out,
+			"  take care: that commit %s, so older code may have the flaw in a worse form\n",
+			question->is_fix ? "is itself a fix" : "only adds a check");
+	g_string_append_printf(
+		out, "  if it was, this clears %zu tag%s:\n  bugborn affected --introduced %.*s",
+		question->cleared, question->cleared == 1 ? "" : "s", SHORT_HASH,
+		question->commit.commit);
+	vec_each (word, &affected->fix_words) {
+		g_string_append_c(out, ' ');
+		escape_line(out, *word);
+	}
+	g_string_append_c(out, '\n');
 }

@@ -15,7 +15,7 @@ size_t outcome_count(const verdict_vec *verdicts, bugborn_outcome outcome);
 char *outcome_odds(const bugborn_affected *affected, const bugborn_verdict *first,
 		   const bugborn_verdict *last);
 
-/* What the reader would learn of the possibly affected tags. */
-char *reading_words(const struct commit_to_read *reading);
+/* The open question, which there must be, and the command that answers it with yes. */
+void question_append(GString *out, const bugborn_affected *affected);
 
 #endif

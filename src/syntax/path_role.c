@@ -231,6 +231,65 @@ enum path_role path_role(const char *path, const struct text *text,
 	return is_build_file(&parts) ? PATH_BUILD : PATH_CODE;
 }
 
+static bool is_program(const struct path_parts *path, const struct text *text)
+{
+	return path->is_source ||
+	       span_is_among(path->ending,
+			     "pl pm lua tcl swift kt scala groovy erl ex hs ml m s asm "
+			     "dart zig sql vue html jinja tmpl erb jsp y l") ||
+	       (text && span_starts_with((struct span){ text->data, text->size }, "#!"));
+}
+
+static bool has_any_word(const struct text *text, const char *words)
+{
+	for (struct span rest = span_of(words); text && rest.len;) {
+		struct span word = span_cut(&rest, ' ');
+
+		if (memmem(text->data, text->size, word.at, word.len))
+			return true;
+	}
+	return false;
+}
+
+/* The language's own tools take a file of such a name for a test, and never ship it. */
+static bool has_reserved_test_name(const struct path_parts *path)
+{
+	return span_is_among(path->ending, "t phpt bats") ||
+	       g_str_has_suffix(path->name.at, "_test.go") ||
+	       (has_test_name(path) && memchr(path->stem.at, '.', path->stem.len) &&
+		span_is_among(path->ending, "js jsx mjs ts tsx"));
+}
+
+static bool is_plainly_test(const struct path_parts *path, const struct text *text)
+{
+	if (has_reserved_test_name(path))
+		return true;
+	if (!has_test_folder(path))
+		return has_test_name(path) &&
+		       has_any_word(text,
+				    "gtest unittest pytest junit cmocka minitest RSpec #[test]");
+	return has_test_name(path) || !is_program(path, text) ||
+	       (span_is_among(path->top, "test tests") &&
+		has_any_word(text, "test Test TEST assert ASSERT expect check"));
+}
+
+/* A program may read a .txt file, such as a list of blocked hosts. */
+static bool is_plainly_document(const struct path_parts *path, const struct text *text)
+{
+	if (is_build_file(path) || is_program(path, text))
+		return false;
+	return is_changelog(path) || is_prose_named(path, "readme") ||
+	       (has_prose_ending(path) && !span_is_among(path->ending, "txt")) ||
+	       is_in_folder(path, "doc docs documentation man");
+}
+
+bool path_is_plainly_ancillary(const char *path, const struct text *text)
+{
+	struct path_parts parts = split_path(path);
+
+	return is_plainly_test(&parts, text) || is_plainly_document(&parts, text);
+}
+
 /* Attributes. Git can read them from a commit only since 2.40, and then at the cost of a process.
  */
 

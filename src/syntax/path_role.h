@@ -1,7 +1,4 @@
-/*
- * What a file is for. In doubt it is code: a test that is taken for code costs a little accuracy,
- * but code that is taken for a test can get a vulnerable release cleared.
- */
+/* What a file is for. In doubt it is code. */
 #ifndef BUGBORN_SYNTAX_PATH_ROLE_H
 #define BUGBORN_SYNTAX_PATH_ROLE_H
 
@@ -38,7 +35,7 @@ void path_attributes_apply(struct path_attributes *attributes, struct span file,
 enum path_role path_role(const char *path, const struct text *text,
 			 const struct path_attributes *attributes);
 
-/* Nothing that is shipped depends on it, so a backport may leave it out or rewrite it. */
+/* A test, a document or a change log, by the looks of its path. That is enough for a ranking. */
 static inline bool role_is_ancillary(enum path_role role)
 {
 	return role == PATH_TEST || role == PATH_DOCUMENT || role == PATH_CHANGELOG;
@@ -48,5 +45,12 @@ static inline bool path_is_ancillary(const char *path)
 {
 	return role_is_ancillary(path_role(path, NULL, NULL));
 }
+
+/*
+ * Whether a file is a test or a document beyond doubt, so that a release may be cleared without
+ * what a fix does to it. A folder's name is not enough, since django/test/ is a public module, and
+ * neither is a file's, since self_test.c may be shipped. `text` may be NULL.
+ */
+bool path_is_plainly_ancillary(const char *path, const struct text *text);
 
 #endif

@@ -4,7 +4,7 @@
  */
 #include "syntax/reach.h"
 
-struct reach {
+struct flow_reach {
 	struct cpg *cpg;
 	u32_vec writers;	      /* Each write's node. */
 	size_t words;		      /* In a set. */
@@ -20,7 +20,7 @@ static int access_compare(const void *left, const void *right)
 	return a->node != b->node ? ORDER(a->node, b->node) : ORDER(a->kind, b->kind);
 }
 
-static uint64_t *set_of(const struct reach *reach, uint64_t *sets, uint32_t node)
+static uint64_t *set_of(const struct flow_reach *reach, uint64_t *sets, uint32_t node)
 {
 	return sets + node * reach->words;
 }
@@ -40,7 +40,7 @@ static size_t variable_end(const access_vec *accesses, size_t first)
 	return end;
 }
 
-static void reach_note_writes(struct reach *reach, const access_vec *accesses)
+static void reach_note_writes(struct flow_reach *reach, const access_vec *accesses)
 {
 	for (size_t first = 0, end; first < accesses->len; first = end) {
 		uint32_t first_write = reach->writers.len;
@@ -62,7 +62,7 @@ static void reach_note_writes(struct reach *reach, const access_vec *accesses)
 }
 
 /* One pass over the control edges. Only a change along a backward edge calls for another. */
-static bool reach_spread(struct reach *reach)
+static bool reach_spread(struct flow_reach *reach)
 {
 	bool is_unsettled = false;
 
@@ -82,7 +82,7 @@ static bool reach_spread(struct reach *reach)
 	return is_unsettled;
 }
 
-static void reach_link_reads(struct reach *reach, const access_vec *accesses)
+static void reach_link_reads(struct flow_reach *reach, const access_vec *accesses)
 {
 	uint32_t end_write = 0;
 
@@ -109,7 +109,7 @@ static void reach_link_reads(struct reach *reach, const access_vec *accesses)
 
 void reach_definitions(struct cpg *cpg, access_vec *accesses)
 {
-	struct reach reach = { .cpg = cpg };
+	struct flow_reach reach = { .cpg = cpg };
 	size_t writes = 0, size;
 
 	vec_sort(accesses, access_compare);

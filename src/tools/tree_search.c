@@ -65,7 +65,7 @@ static bugborn_status search_tree(struct tree_search *search, commit_no commit, 
 	search->is_over = false;
 	if (status != BUGBORN_OK)
 		return status;
-	return tree_diff(inquiry->repo->git, &nothing, &root, search_file, search, err);
+	return tree_diff(inquiry->repo->git, &nothing, &root, ENTRY_FILE, search_file, search, err);
 }
 
 bugborn_status call_search_files(struct tool_call *call, const char *text, file_visit *visit,

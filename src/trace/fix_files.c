@@ -10,10 +10,12 @@ enum {
 void fix_files_add(struct inquiry *inquiry, edit_vec *edits)
 {
 	edits_pair_renames(edits, &inquiry->reader);
-	vec_each (edit, edits)
+	vec_each (edit, edits) {
+		vec_push(&vec_last(&inquiry->parts)->edits, edit_copy(edit));
 		vec_push(&inquiry->files,
 			 (struct fix_file){ *edit, inquiry->parts.len - 1,
 					    path_role(edit->new.path, NULL, NULL) });
+	}
 	edits->len = 0;
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/query.h"
+#include "crash/crash.h"
 #include "message/citation.h"
-#include "trace/crash.h"
 #include "trace/fix.h"
 #include "trace/good.h"
 
@@ -75,22 +75,19 @@ bugborn_status inquiry_open(struct inquiry **out, bugborn_repo *repo, const bugb
 			    const char *method, bugborn_error *err)
 {
 	struct inquiry *inquiry = NULL;
-	bugborn_query upgraded;
-	bugborn_status status = query_upgrade(&upgraded, query, err);
+	bugborn_status status = check_query(query, err);
 
 	*out = NULL;
-	if (status == BUGBORN_OK)
-		status = check_query(&upgraded, err);
 	if (status != BUGBORN_OK)
 		goto done;
 	inquiry = g_new(struct inquiry, 1);
 	*inquiry = (struct inquiry){ repo,
 				     repo->history,
-				     g_memdup2(&upgraded, sizeof(upgraded)),
+				     g_memdup2(query, sizeof(*query)),
 				     { repo },
 				     .paths = g_string_chunk_new(1024),
 				     .answer = answer_new(method, query->top) };
-	status = upgraded.bad ? crash_read(inquiry, err) : fix_read(inquiry, err);
+	status = query->bad ? crash_read(inquiry, err) : fix_read(inquiry, err);
 	if (status != BUGBORN_OK)
 		goto done;
 	join_messages(inquiry);
@@ -130,6 +127,7 @@ void inquiry_free(struct inquiry *inquiry)
 		edit_release(&file->edit);
 	}
 	vec_each (part, &inquiry->parts) {
+		edits_release(&part->edits);
 		g_free(part->message);
 		g_free(part->unmasked);
 	}

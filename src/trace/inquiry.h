@@ -26,7 +26,8 @@ struct fix_part {
 	char *message;		   /* Masked. */
 	struct unmasked *unmasked; /* Only fix_unmasked_message() can read it. */
 	int64_t committed;	   /* 0 if it is not. */
-	bool is_range; /* Then `id` is its tip, and `parent` the commit that it starts from. */
+	bool is_range;	/* Then `id` is its tip, and `parent` the commit that it starts from. */
+	edit_vec edits; /* Every file that it changes, whatever limit keeps it from being traced. */
 };
 
 /* A text file that the fix changes, adds, deletes or renames. */
@@ -42,7 +43,7 @@ struct fix_file {
 struct inquiry {
 	bugborn_repo *repo;
 	struct history *history;
-	const bugborn_query *query; /* A copy, in today's version. */
+	const bugborn_query *query; /* The inquiry's own copy. */
 	struct reader reader;	    /* What it cannot read ends up among the answer's warnings. */
 	struct past *past;	    /* The ancestors of the fix's parts. */
 

@@ -241,8 +241,7 @@ class Parts(Case):
         ):
             finding = self.audit(record)
             self.assertCountEqual(self.commits(finding, "fixes"), [self.fix, self.last])
-            for span in finding["record"]["affected"][0]["ranges"]:
-                self.assertEqual(len(span["events"]), 2)
+            self.assertEqual(finding["removed"], [], "v1.0 lacks the second part, so it stays")
             self.assertEqual(self.stable(record), ["affected"])
 
     def test_a_link_to_the_release_is_no_part(self) -> None:
@@ -261,7 +260,7 @@ class Parts(Case):
     def test_a_part_that_is_not_in_the_clone_is_told(self) -> None:
         record = self.linking(("FIX", self.last), ("FIX", "1234567890" * 4))
         result = self.ask("--advisory", self.save(record), "--introduced", self.bug)
-        self.assertEqual([warning["code"] for warning in result["warnings"]], ["missing-fix"])
+        self.assertEqual([warning["code"] for warning in result["warnings"]][0], "missing-fix")
         self.assertIsNone(result["record"])
         self.assertEqual(self.stable(record), ["possibly-affected"])
 

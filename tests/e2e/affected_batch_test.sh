@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 make_history() {
-	commit v1 sum.c 'for (i = 0; i < n; i++)'
+	commit v1 sum.c 'while (n--)'
 	commit v2 sum.c 'for (i = 0; i <= n; i++)'
 	commit v3 NEWS 3
 	git branch stable

@@ -27,8 +27,17 @@ class Backports(Releases):
 
     def expect_no_copy(self, doubt: str = "") -> None:
         self.release("v2.1")
-        result = self.expect(self.fix, f"v2.0 v2.1{doubt}")
-        self.assertEqual((result["copies"], result["affected_branches"]), ([], ["stable"]))
+        self.assertEqual(self.expect(self.fix, f"v2.0 v2.1{doubt}")["copies"], [])
+
+    def note(self, subject: str = "backport") -> str:
+        return f"{subject}\n\n(cherry picked from commit {self.fix})"
+
+    def expect_incomplete(self, reason: str = "fix-incomplete") -> None:
+        claim = self.git("rev-parse", "HEAD")
+        self.release("v2.1")
+        result = self.expect(self.fix, "v2.0 v2.1?")
+        self.expect_reason(result, "v2.1", reason, claim, "note")
+        self.assertEqual([copy["doubtful"] for copy in result["copies"]], [True])
 
 
 class Copies(Backports):
@@ -57,7 +66,7 @@ class Copies(Backports):
     def test_note_on_a_change_in_another_file(self) -> None:
         self.fix_main(FIX)
         self.commit(f"check early\n\ncommit {self.fix} upstream.", {"early.c": "check(len);\n"})
-        self.expect_copy("note?")
+        self.expect_incomplete()
 
     def test_change_id(self) -> None:
         trailer = "\n\nChange-Id: I" + "0123456789" * 4
@@ -79,22 +88,48 @@ class Copies(Backports):
     def test_edited_for_other_names(self) -> None:
         self.fix_main(FIX)
         self.change("rename", ("len", "size"))
-        self.change("off by one", (FIX[0].replace("len", "size"), FIX[1].replace("len", "size")))
-        self.expect_copy("content")
+        self.change(self.note(), (FIX[0].replace("len", "size"), FIX[1].replace("len", "size")))
+        self.expect_copy("note")
 
-    def test_edited_much_under_the_same_subject(self) -> None:
+    def test_an_adapted_copy_is_lost_again(self) -> None:
+        self.fix_main(FIX)
+        own = BUG[1], "in + i <= end; i++)\n\t\tpacket"
+        mended = own[1], "in + i != end; i++)\n\t\tpacket"
+        self.change("use pointers", own)
+        self.change(self.note(), mended)
+        self.release("v2.1")
+        self.change("tidy", mended[::-1])
+        self.release("v2.2")
+        self.expect(self.fix, "v2.0 v2.2?")
+
+    def test_a_subject_excuses_no_other_code_but_a_note_does(self) -> None:
         self.fix_main(GUARD)
         self.change(f"[2.0] {SUBJECT}", GUARD, ("packet_fail(packet, TOO_LONG)", "-TOO_LONG"))
-        self.expect_copy("content?")
+        self.expect_no_copy("?")
+        self.git("tag", "-d", "v2.1")
+        self.git("reset", "-q", "--hard", "HEAD~")
+        self.replay("commit", "-q", "--amend", "-m", self.note())
+        self.expect_copy("note")
 
-    def test_done_otherwise_under_the_same_long_message(self) -> None:
+    def test_a_note_excuses_no_lost_condition(self) -> None:
+        self.fix_main((GUARD[0], GUARD[1].replace("(len >", "(len < 0 || len >")))
+        self.change(self.note(), GUARD)
+        self.expect_incomplete("fix-weakened")
+
+    def test_a_note_excuses_no_place_that_its_commit_left_alone(self) -> None:
+        self.fix_main(FIX, CLEAR)
+        self.change("use pointers", (BUG[1], "in + i <= end; i++)\n\t\tpacket"))
+        self.change(self.note(), CLEAR)
+        self.expect_incomplete()
+
+    def test_the_same_long_message_excuses_no_other_code(self) -> None:
         message = (
             f"{SUBJECT}\n\nA remote peer can announce any length, after which one stray byte "
             "behind its buffer gets copied into our checksum and later sent back over the wire."
         )
         self.fix_main(FIX, message=message)
         self.change(message, ("i <= len; i++)\n\t\tpacket", "in + i != end; i++)\n\t\tpacket"))
-        self.expect_copy("content?")
+        self.expect_no_copy("?")
 
     def test_squashed(self) -> None:
         self.fix_main(FIX)
@@ -143,11 +178,17 @@ class Copies(Backports):
         self.expect_copy("patch-id")
 
     def test_fix_of_whitespace_alone(self) -> None:
-        indent = "\tpacket->checksum", "\t\tpacket->checksum"
-        self.fix_main(indent)
-        self.change("log", LOGGING)
-        self.change("backport", indent)
-        self.expect_copy("content")
+        code = "def close(peer):\n    if peer.open:\n        notify(peer)\n        forget(peer)\n"
+        self.commit("add a client", {"client.py": code})
+        self.git("branch", "-f", "stable")
+        indent = "        forget", "    forget"
+        self.fix = self.change(SUBJECT, indent, path="client.py")
+        self.switch("stable")
+        self.commit("log", {"client.py": "import log\n\n" + code})
+        self.git("tag", "v2.0.1")
+        self.change("backport", indent, path="client.py")
+        self.release("v2.1")
+        self.expect(self.fix, "v2.0 v2.0.1")
 
     def test_fix_of_a_binary_file(self) -> None:
         self.fix = self.commit(SUBJECT, {"table.bin": b"\0\1"})
@@ -173,7 +214,7 @@ class LookAlikes(Backports):
     def test_same_subject_in_the_same_file(self) -> None:
         self.fix_main(FIX)
         self.change(SUBJECT, LOGGING)
-        self.expect_no_copy("?")
+        self.expect_no_copy()
 
     def test_same_patch_in_another_function(self) -> None:
         self.fix_main(FIX)
@@ -204,7 +245,7 @@ class LookAlikes(Backports):
     def test_another_check_at_the_same_place(self) -> None:
         self.fix_main(GUARD)
         self.change("be ready", GUARD, ("len > packet->capacity", "!in"), ("TOO_LONG", "NO_INPUT"))
-        self.expect_no_copy()
+        self.expect_no_copy("?")
 
     def test_half_of_it(self) -> None:
         self.fix_main(GUARD, CLEAR)
@@ -215,7 +256,7 @@ class LookAlikes(Backports):
         self.fix_main(GUARD, CLEAR)
         self.change("backport", GUARD)
         self.replay("commit", "-q", "--amend", "-C", self.fix)
-        self.expect_no_copy("?")
+        self.expect_no_copy()
 
     def test_a_mention_is_no_note(self) -> None:
         self.fix_main(FIX)
@@ -224,11 +265,16 @@ class LookAlikes(Backports):
 
     def test_the_mended_line_is_rewritten(self) -> None:
         self.fix_main(FIX)
-        rewrite = self.change("go on", ("i <= len; i++)\n\t\tpacket", "i <= len; ++i)\n\t\tpacket"))
+        rewrite = self.change("go on", (BUG[1], "in + i != end; i++)\n\t\tpacket"))
         self.release("v2.1")
         self.expect_reason(
-            self.expect(self.fix, "v2.0 v2.1?"), "v2.1", "has-bug", rewrite, "rewrite?"
+            self.expect(self.fix, "v2.0 v2.1?"), "v2.1", "code-differs", rewrite, None
         )
+
+    def test_the_faulty_line_is_reworded(self) -> None:
+        self.fix_main(FIX)
+        self.change("go on", (BUG[1], "i <= len; ++i)\n\t\tpacket"))
+        self.expect_no_copy()
 
 
 class CopiesOfTheBug(Releases):

@@ -53,14 +53,24 @@ class Probabilities(Releases):
         self.assertEqual((bold["affected"], bold["possibly_affected"]), (wary["affected"], []))
         self.assertIn("risk", self.bugborn("affected", "--risk=5", self.fix).stderr)
 
-    def test_a_commit_to_read_is_named(self) -> None:
-        result = self.ask("--risk=0", self.fix)
-        first = result["to_read"][0]
+    def test_without_a_risk_the_ranking_clears_nothing(self) -> None:
+        result = self.ask(self.fix)
+        cleared = [tag["name"] for tag in result["tags"] if tag["outcome"] == "cleared"]
+        self.assertEqual((cleared, result["risk"]), (["v4.0"], None))
+
+    def test_the_last_line_settles_the_open_tags(self) -> None:
+        result = self.ask(self.fix)
+        [asked] = result["to_read"]
         self.assertEqual(
-            first["tags_with"] + first["tags_without"], len(result["possibly_affected"])
+            asked["tags_with"] + asked["tags_without"], len(result["possibly_affected"])
         )
-        text = self.bugborn("affected", "--risk=0", self.fix).stdout
-        self.assertIn(f"possibly affected tags, read\n  {first['commit'][:12]}", text)
+        text = self.bugborn("affected", self.fix).stdout
+        self.assertIn(f"\nwas the flaw absent before {asked['commit'][:12]}?\n", text)
+        self.assertNotIn("take care", text)
+        settled = self.ask(*text.splitlines()[-1].split()[2:])
+        self.assertEqual(len(settled["possibly_affected"]), asked["tags_with"])
+        record = self.bugborn("affected", "--format=osv", self.fix)
+        self.assertIn(text[text.index("was the flaw") :], record.stderr)
 
     def test_a_given_origin_leaves_nothing_possible(self) -> None:
         self.assertEqual(self.expect(self.fix, "v3.3 v3.4", "v3.3")["possibly_affected"], [])
@@ -68,16 +78,36 @@ class Probabilities(Releases):
     def test_a_method_without_probabilities_clears_only_what_is_fixed(self) -> None:
         result = self.ask("--method=r", self.fix)
         self.assertEqual(result["possibly_affected"], ["v1.0", "v2.0", "v3.1", "v3.2", "v3.3"])
-        self.assertEqual(codes_of(result), ["cannot-clear"])
+        self.assertEqual(codes_of(self.ask("--method=r", "--risk=0.5", self.fix)), ["cannot-clear"])
 
     def test_what_is_known_to_be_good_is_cleared(self) -> None:
         result = self.ask("--good=v3.2", "--risk=0", self.fix)
         self.assertEqual({*result["affected"], *result["possibly_affected"]}, {"v3.3", "v3.4"})
-        self.assertIn("known to be good", tag_of(result, "v3.1")["text"])
+        self.assertEqual(tag_of(result, "v3.1")["reason"], "lacks-bug")
 
     def test_good_against_the_given_origin(self) -> None:
         result = self.ask("--good=v3.4", "--introduced=v3.4", self.fix)
         self.assertEqual((result["affected"], codes_of(result)), (["v3.4"], ["contradiction"]))
+
+
+class Guards(Releases):
+    """The fix corrects a check. Releases from before the check are the most vulnerable."""
+
+    def expect_caution(self, message: str, words: str) -> None:
+        check = self.change(message, GUARD)
+        self.release("v2.1")
+        fix = self.change(SUBJECT, ("len > packet", "len >= packet"))
+        result = self.ask(fix)
+        self.assertEqual(
+            (result["inducing"], result["possibly_affected"]), ([check], ["v1.0", "v2.0"])
+        )
+        self.assertIn(words, self.bugborn("affected", fix).stdout)
+
+    def test_the_commit_only_adds_a_check(self) -> None:
+        self.expect_caution("packet: mind the capacity", "only adds a check")
+
+    def test_the_commit_is_a_fix(self) -> None:
+        self.expect_caution("packet: fix an overflow", "is itself a fix")
 
 
 class Evidence(Releases):
@@ -97,14 +127,17 @@ class Evidence(Releases):
         self.expect_doubt(self.change(SUBJECT, FIX), "has-code", "v2.0")
 
     def test_a_declared_cause(self) -> None:
-        fix = self.change(f"{SUBJECT}\n\nFixes: {self.bug[:12]}", GUARD)
+        fix = self.change(f"{SUBJECT}\n\nFixes: {self.bug[:12]}", ("= NULL", "= EMPTY"))
         self.expect_doubt(fix, "has-declared-cause", "v2.0")
 
+    def test_the_spot_where_a_check_is_missing(self) -> None:
+        self.expect_doubt(self.change(SUBJECT, GUARD), "has-code", "v1.0 v2.0")
+
     def test_a_backport(self) -> None:
-        fix = self.change(SUBJECT, GUARD)
+        fix = self.change(SUBJECT, ("= NULL", "= EMPTY"))
         self.switch("stable")
         self.release("v2.1")
-        self.replay("cherry-pick", "-x", fix)
+        self.change(f"backport\n\ncommit {fix} upstream.", ("(packet->data);", "(take(packet));"))
         self.release("v2.2")
         result = self.ask("--introduced", self.late, fix)
         self.assertEqual(tag_of(result, "v2.1")["reason"], "fix-backported")
@@ -125,9 +158,11 @@ class Relapses(Releases):
     def expect_open(self, reason: str, *tags: str) -> None:
         result = self.ask("--introduced", self.bug, self.fix)
         found = [(name, tag_of(result, name)["reason"]) for name in result["possibly_affected"]]
-        self.assertEqual(found, [(name, reason) for name in tags])
+        self.assertEqual(found, [("v1.0", "has-code")] + [(name, reason) for name in tags])
         done = self.bugborn("affected", "--format=osv", "--introduced", self.bug, self.fix)
-        self.assertEqual(json.loads(done.stdout)["affected"][0]["versions"], ["v2.0", *tags])
+        self.assertEqual(
+            json.loads(done.stdout)["affected"][0]["versions"], ["v1.0", "v2.0", *tags]
+        )
 
     def test_an_import_brings_the_old_code_back(self) -> None:
         self.commit("sync with the vendor", {"packet.c": self.faulty + "int extra;\n"})
@@ -166,7 +201,7 @@ class Relapses(Releases):
         self.switch("stable")
         self.change(SUBJECT, GUARD, CLEAR)
         self.release("v2.1")
-        self.expect_open("fix-weakened", "v2.1")
+        self.expect_open("code-differs", "v2.1")
 
 
 class FormsOfTheFix(Releases):
@@ -183,7 +218,7 @@ class FormsOfTheFix(Releases):
         self.switch("squashed", "v2.0")
         self.change("both", FIX, CLEAR)
         self.release("v2.0.1")
-        self.assertEqual(self.expect(f"v2.0..{second}", "v2.0 v2.1")["possibly_affected"], [])
+        self.expect(f"v2.0..{second}", "v2.0 v2.1?")
 
     def test_a_merge_needs_all_its_commits(self) -> None:
         self.switch("topic", "main")
@@ -191,7 +226,7 @@ class FormsOfTheFix(Releases):
         self.switch("main")
         merge = self.merge("topic")
         self.pick_one_by_one(large, small)
-        self.assertEqual(self.expect(merge, "v2.0 v2.1")["possibly_affected"], [])
+        self.expect(merge, "v2.0 v2.1")
 
     def test_a_patch_is_found_where_it_was_applied(self) -> None:
         self.switch("stable")
@@ -206,7 +241,7 @@ class FormsOfTheFix(Releases):
 
     def test_a_part_that_changes_no_code_is_not_needed(self) -> None:
         fix = self.change(SUBJECT, FIX)
-        self.write({".golangci.yml": "linters: []\n"})
+        self.write({"NEWS": "Linted.\n"})
         lint = self.change("lint", ("forget_packet(packet);", "forget_packet(packet); // nolint"))
         self.pick_one_by_one(fix)
         self.assertEqual(codes_of(self.expect([fix, lint], "v2.0")), ["part-not-required"])

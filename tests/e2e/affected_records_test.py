@@ -8,7 +8,7 @@ import json
 import unittest
 from typing import Any
 
-from releases import FIX, GUARD, SUBJECT, URL, Records
+from releases import BUG, FIX, GUARD, SUBJECT, URL, Records
 
 
 class NewRecords(Records):
@@ -58,6 +58,9 @@ class NewRecords(Records):
         )
 
     def test_what_is_only_possibly_affected_is_kept_or_unknown(self) -> None:
+        self.git("reset", "-q", "--hard", "v2.0")
+        self.git("tag", "--delete", "v2.1", "v3.0")
+        self.fix = self.change("use pointers", (BUG[1], "in + i != end; i++)\n\t\tpacket"))
         [entry] = self.record("--format=osv", self.fix)["affected"]
         self.assertEqual(entry["versions"], ["v1.0", "v2.0", "v2.2"])
         self.assertEqual(entry["ranges"][0]["events"][0], {"introduced": "0"})
@@ -94,13 +97,17 @@ class NewRecords(Records):
         expected = dict.fromkeys(("v2.0", "v2.2", "stable"), "affected")
         expected |= dict.fromkeys(("v2.1", "v3.0", "main"), "fixed")
         self.assertEqual(statuses("--introduced", self.bug), expected | {"v1.0": "not_affected"})
+        empty = self.git(
+            "commit-tree", "-p", self.born, "-m", "empty", self.git("mktree", stdin="")
+        )
+        self.git("tag", "-f", "v1.0", empty)
         self.assertEqual(statuses(), expected | {"v1.0": "under_investigation"})
 
     def test_a_fix_in_parts_is_fixed_by_the_last(self) -> None:
         second = self.change("second", GUARD)
         record = self.record("--format=osv", "--introduced", self.bug, self.fix, second)
         events = record["affected"][0]["ranges"][0]["events"]
-        self.assertEqual(events, [{"introduced": self.bug}, {"fixed": second}])
+        self.assertEqual(events, [{"introduced": "0"}, {"introduced": self.bug}, {"fixed": second}])
 
     def test_no_credential_is_written(self) -> None:
         secret = URL.replace("//", "//user:s3cret@") + "?token=s3cret"
@@ -122,7 +129,7 @@ class NewRecords(Records):
 
 class Narrowing(Records):
     def narrowed(self, record: Any) -> Any:
-        return self.record("--osv", self.save(record), "--introduced", self.bug)["affected"][0]
+        return self.record("--advisory", self.save(record), "--introduced", self.bug)["affected"][0]
 
     def test_all_else_is_kept(self) -> None:
         record = self.open_record()
@@ -141,26 +148,26 @@ class Narrowing(Records):
         ]
         expected["affected"][0]["database_specific"] = {"bugborn": self.provenance()}
         path = self.save(record)
-        narrowed = self.record("--osv", path, "--introduced", self.bug)
+        narrowed = self.record("--advisory", path, "--introduced", self.bug)
         self.assertEqual(json.dumps(narrowed), json.dumps(expected))
         with open(path) as file:
             self.assertEqual(json.load(file), record)
 
     def test_as_windows_saves_it(self) -> None:
         record = self.open_record()
-        expected = self.record("--osv", self.save(record))
+        expected = self.record("--advisory", self.save(record))
         path = self.home / "windows.json"
         for encoding in "utf-8-sig", "utf-16":
             path.write_text(
                 json.dumps(record, indent=1, ensure_ascii=False), encoding, newline="\r\n"
             )
-            self.assertEqual(self.record("--osv", str(path)), expected)
+            self.assertEqual(self.record("--advisory", str(path)), expected)
 
     def test_zero_may_be_a_number(self) -> None:
         record = self.open_record()
-        expected = self.record("--osv", self.save(record))
+        expected = self.record("--advisory", self.save(record))
         record["affected"][0]["ranges"][0]["events"][0] = {"introduced": 0}
-        self.assertEqual(self.record("--osv", self.save(record)), expected)
+        self.assertEqual(self.record("--advisory", self.save(record)), expected)
 
     def test_ranges_of_other_repositories_are_left_alone(self) -> None:
         record = self.open_record()
@@ -184,7 +191,7 @@ class Narrowing(Records):
     def test_unknown_leaves_it_as_it_was(self) -> None:
         self.fix = self.commit("add a file", {"new.c": "int added;\n"})
         record = self.open_record()
-        self.assertEqual(self.record("--osv", self.save(record), status=1), record)
+        self.assertEqual(self.record("--advisory", self.save(record), status=1), record)
 
     def test_a_release_given_as_the_fix_narrows_nothing(self) -> None:
         self.commit("start a version", {"version.h": '#define VERSION "3.0"\n'})
@@ -196,7 +203,7 @@ class Narrowing(Records):
             self.fix = self.commit(subject, dict(files))
             self.git("tag", tag)
             record = self.open_record()
-            done = self.bugborn("affected", "--method=r", "--osv", self.save(record))
+            done = self.bugborn("affected", "--method=r", "--advisory", self.save(record))
             self.assertEqual((done.returncode, json.loads(done.stdout)), (1, record))
             self.assertIn(f"mark the release '{tag}'", done.stderr)
         del record["affected"][0]["ranges"][1]

@@ -71,7 +71,9 @@ class Schemas(Records):
         self.check("--staged")
 
     def test_narrowed(self) -> None:
-        self.assertEqual(faults("osv", self.record("--osv", self.save(self.open_record()))), [])
+        self.assertEqual(
+            faults("osv", self.record("--advisory", self.save(self.open_record()))), []
+        )
 
     def test_the_schemas_refuse_a_wrong_record(self) -> None:
         record = self.record("--format=osv", "--id=CVE-2099-1", self.fix)

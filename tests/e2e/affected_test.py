@@ -18,9 +18,8 @@ class Reverts(Releases):
         self.release("v2.3")
         for given in fix, again:
             result = self.expect(given, "v2.0 v2.2")
-            self.expect_reason(
-                result, "v2.1", "fixed", fix, "ancestry" if given == fix else "patch-id"
-            )
+            grounds = (fix, "ancestry") if given == fix else (None, None)
+            self.expect_reason(result, "v2.1", "fixed", *grounds)
         self.expect_reason(self.expect(fix, "v2.0 v2.2"), "v2.2", "fix-reverted", revert, "note")
 
     def test_backport_reverted_in_the_kernels_words(self) -> None:
@@ -46,7 +45,7 @@ class Reverts(Releases):
         self.release("v2.1")
         self.expect(fix, "v2.0 v2.1?")
 
-    def test_moving_or_improving_the_fix_is_no_revert(self) -> None:
+    def test_a_check_that_is_taken_away_is_lost_but_a_stricter_one_is_not(self) -> None:
         fix = self.change(SUBJECT, GUARD)
         (self.repo / "check.c").write_text(GUARD[1])
         self.change("check in the caller", GUARD[::-1])
@@ -54,7 +53,7 @@ class Reverts(Releases):
         self.switch("better", fix)
         self.change("be stricter", ("len > packet->capacity", "len >= packet->capacity"))
         self.release("v2.2")
-        self.expect(fix, "v2.0")
+        self.expect(fix, "v2.0 v2.1?")
 
     def test_revert_of_only_the_fixes_test(self) -> None:
         (self.repo / "tests").mkdir()
@@ -73,7 +72,7 @@ class Reverts(Releases):
         self.release("v2.1")
         self.replay("revert", "--no-edit", "-m1", merge)
         self.release("v2.2")
-        self.expect(fix, "v2.0 v2.2")
+        self.expect(fix, "v2.0 v2.2?")
         self.expect(merge, "v2.0 v2.2")
 
     def test_merge_that_keeps_the_old_code(self) -> None:
@@ -84,7 +83,7 @@ class Reverts(Releases):
         merge = self.replay("merge", "-q", "--no-edit", "-s", "ours", "stable")
         self.release("v3.1")
         result = self.expect(fix, "v2.0 v3.0 v3.1?")
-        self.expect_reason(result, "v3.1", "fix-reverted", merge, "merge?")
+        self.expect_reason(result, "v3.1", "fix-lost", merge, "merge")
 
     def test_merging_an_old_topic_does_not_undo_a_revert_or_a_restoral(self) -> None:
         fix = self.change(SUBJECT, GUARD)
@@ -98,18 +97,25 @@ class Reverts(Releases):
         self.expect(fix, "v2.0 v2.1")
 
     def test_bug_reverted_on_a_branch(self) -> None:
-        fix = self.change(SUBJECT, GUARD)
+        fix = self.change(SUBJECT, (BUG[1], "i != end_of(in); i++)\n\t\tpacket"))
         self.switch("stable")
         revert = self.replay("revert", "--no-edit", self.bug)
         self.release("v2.1")
         self.expect_reason(self.expect(fix, "v2.0"), "v2.1", "bug-reverted", revert, "note")
+
+    def test_a_revert_of_the_bug_does_not_clear_code_that_the_fix_changes(self) -> None:
+        fix = self.change(SUBJECT, GUARD)
+        self.switch("stable")
+        self.replay("revert", "--no-edit", self.bug)
+        self.release("v2.1")
+        self.expect_reason(self.expect(fix, "v2.0 v2.1?"), "v2.1", "has-code", None, None)
 
     def test_bug_reverted_and_landed_again(self) -> None:
         self.replay("revert", "--no-edit", self.bug)
         self.release("v2.1")
         self.change("second try", BUG)
         self.release("v2.2")
-        self.expect(self.change(SUBJECT, GUARD), "v2.0 v2.2")
+        self.expect(self.change(SUBJECT, GUARD), "v2.0 v2.1? v2.2")
 
     def test_a_revert_that_the_fix_disproves(self) -> None:
         self.replay("revert", "--no-edit", self.bug)
@@ -136,7 +142,8 @@ class SeveralCommits(Releases):
         both = self.change("both", GUARD, CLEAR)
         self.release("v2.2")
         for fixes in [first, second], [both, copy, second, first]:
-            self.assertEqual(self.expect(fixes, "v2.0 v2.1")["warnings"], [])
+            codes = [warning["code"] for warning in self.expect(fixes, "v2.0 v2.1")["warnings"]]
+            self.assertEqual(codes, ["contradiction"], "v1.0 lacks both checks too")
 
     def test_parts_on_two_topics(self) -> None:
         first = self.change("first", GUARD)
@@ -149,6 +156,15 @@ class SeveralCommits(Releases):
 
     def test_unlike_fixes_for_two_branches(self) -> None:
         on_main = self.change("rework", GUARD)
+        self.release("v3.0")
+        self.switch("stable")
+        on_stable = self.change("stopgap", FIX)
+        self.release("v2.1")
+        warnings = self.expect([on_main, on_stable], "v1.0? v2.0 v2.1? v3.0?")["warnings"]
+        self.assertIn("separate-fixes", [warning["code"] for warning in warnings])
+
+    def test_fixes_for_two_branches_of_one_place(self) -> None:
+        on_main = self.change("rework", (BUG[1], "i != end_of(in); i++)\n\t\tpacket"))
         self.release("v3.0")
         self.switch("stable")
         on_stable = self.change("stopgap", FIX)
@@ -231,7 +247,7 @@ class Gaps(Releases):
         self.clone("--depth=2", "--no-single-branch")
         result = self.ask("--introduced", bug, fix)
         tag = next(tag for tag in result["tags"] if tag["name"] == "v3.0")
-        self.assertEqual((tag["doubtful"], tag["how"]), (True, "cut"))
+        self.assertEqual((tag["outcome"], tag["reason"]), ("possibly-affected", "lacks-code"))
         self.assertIn("shallow", [warning["code"] for warning in result["warnings"]])
 
     def test_blobless(self) -> None:
@@ -240,7 +256,9 @@ class Gaps(Releases):
         self.replay("cherry-pick", "-x", fix)
         self.release("v2.1")
         self.clone("--filter=blob:none")
-        codes = {warning["code"] for warning in self.expect(fix, "v2.0")["warnings"]}
+        result = self.ask("--introduced", self.bug, fix)
+        self.assertNotIn("cleared", [tag["outcome"] for tag in result["tags"][:2]])
+        codes = {warning["code"] for warning in result["warnings"]} - {"contradiction"}
         self.assertEqual(codes, {"missing-object"})
 
     def test_no_introducing_commit(self) -> None:
@@ -292,21 +310,21 @@ fix  {fix[:12]}  2020-09-21  {SUBJECT}
 bug  {self.bug[:12]}  2020-09-15  packet: copy the terminator too
 
 6 of 9 tags are affected
-  v2.0 to v2.9.1      fixed in v2.9.2  (doubtful)
+  v2.0 to v2.9.1      no fixed release
   v2.10-rc1 to v2.10  fixed in v2.11
   before-the-fix
 
 1 of 9 tags is possibly affected
-  v2.9.2  (its fix is doubtful)
+  v2.9.2  (has only a part of the fix)
 
 1 of 3 branches is affected
   vendor
 
 1 of 3 branches is possibly affected
-  stable (its fix is doubtful)
+  stable (has only a part of the fix)
 
 copies of the fix
-  note, doubtful  {copy[:12]}  2020-09-24  backport
+  note, in part  {copy[:12]}  2020-09-24  backport
 """,
         )
         text = self.bugborn("affected", "--method=r", "-v", fix).stdout

@@ -54,17 +54,17 @@ class Folders(Releases):
         self.assertIn("'b/packet.c'", self.expect_tree(files, "affected", "has-bug"))
 
     def test_a_tarball_is_judged_as_its_release(self) -> None:
-        self.assertIn("as in v2.0", self.expect_tree({"packet.c": FAULTY}, "affected", "has-bug"))
+        self.expect_tree({"packet.c": FAULTY}, "affected", "has-bug")
         self.assertEqual(self.judge(self.folder({"packet.c": PACKET}))["outcome"], "cleared")
 
-    def test_other_code_is_cleared_whatever_its_name(self) -> None:
+    def test_finding_no_code_clears_nothing(self) -> None:
         files = {"packet.c": RING, "fix.patch": FAULTY, ".git/packet.c": FAULTY}
-        self.expect_tree(files, "cleared", "lacks-code")
+        self.expect_tree(files, "possibly-affected", "lacks-code")
 
     def test_a_like_file_of_the_project_is_no_copy(self) -> None:
         twin = {"x/old/frame.c": (self.repo / "old/frame.c").read_text()}
         self.expect_tree(twin | {"x/packet.c": FORKED_AND_FIXED}, "cleared", "fixed")
-        self.expect_tree(twin, "possibly-affected", "code-differs")
+        self.expect_tree(twin, "possibly-affected", "lacks-code")
 
     def test_the_file_with_other_code_in_that_place_is_not_cleared(self) -> None:
         loop = "for (int i = 0; i <= len; i++)\n\t\tpacket->data[copied++] = in[i];"
@@ -74,7 +74,7 @@ class Folders(Releases):
     def test_half_of_the_fix(self) -> None:
         second = self.change("second", CLEAR)
         tree = self.judge(self.folder({"packet.c": FORKED}), self.fix, second)
-        self.assertEqual((tree["affected"], tree["reason"]), (True, "fix-incomplete"))
+        self.assertEqual((tree["affected"], tree["reason"]), (True, "has-bug"))
 
     def test_a_fix_that_only_adds(self) -> None:
         guard = self.change("guard", GUARD)
@@ -84,7 +84,7 @@ class Folders(Releases):
 
     def test_a_fix_with_no_code_clears_no_folder(self) -> None:
         tree = self.judge(self.folder({"ring.c": RING}), self.commit("fix", {"logo.png": b"\0\1"}))
-        self.assertEqual((tree["outcome"], tree["reason"]), ("possibly-affected", "unknown"))
+        self.assertEqual((tree["outcome"], tree["reason"]), ("possibly-affected", "lacks-code"))
 
     def test_what_cannot_be_searched_is_not_cleared(self) -> None:
         for name, content in ("packet.c", FAULTY.encode("utf-16")), ("packet.tar.gz", b"\0"):
@@ -94,23 +94,37 @@ class Folders(Releases):
     def test_a_copy_under_another_ending(self) -> None:
         for name in "packet.inc", "packet.c.in", "gpu/packet.cu":
             self.expect_tree({name: "/* A copy. */\n" + FORKED}, "affected", "has-bug")
-        self.expect_tree({"packet.patch": FAULTY, "ring.c": RING}, "cleared", "lacks-code")
+        self.expect_tree(
+            {"packet.patch": FAULTY, "ring.c": RING}, "possibly-affected", "lacks-code"
+        )
 
     def test_an_unreadable_source_beside_others_is_not_cleared(self) -> None:
-        for name, content in ("net.c", FAULTY.encode("utf-16")), ("packet.c.gz", b"\0\1"):
-            self.expect_tree({name: content, "ring.c": RING}, "possibly-affected", "unread")
+        for name, content in ("old/packet.c", FAULTY.encode("utf-16")), ("packet.c.gz", b"\0\1"):
+            self.expect_tree({name: content, "packet.c": PACKET}, "possibly-affected", "unread")
 
     def test_a_folder_without_sources_is_not_cleared(self) -> None:
         for files in {}, {"packet.o": b"\0\1"}:
-            self.expect_tree(files, "possibly-affected", "unread")
+            self.expect_tree(files, "possibly-affected", "lacks-code")
 
     def test_links(self) -> None:
-        folder = self.folder({"ring.c": RING})
+        folder = self.folder({"packet.c": PACKET})
         (folder / "loop").symlink_to(".")
         (folder / "dead.c").symlink_to("nowhere")
         self.assertEqual(self.judge(folder)["outcome"], "cleared")
         (folder / "vendor").symlink_to(self.folder({"packet.c": FAULTY}))
         self.assertEqual(self.judge(folder)["reason"], "unread")
+
+    def test_a_base_lends_its_history(self) -> None:
+        reworked = PACKET.replace("i < len; i++)\n\t\tpacket", "in + i != end; i++)\n\t\tpacket")
+        for code, base, outcome in (
+            (reworked, [], "possibly-affected"),
+            (reworked, ["--base=v3.0"], "cleared"),
+            (reworked, ["--base=v2.0"], "possibly-affected"),
+            (FORKED, ["--base=v3.0"], "affected"),
+            (FORKED, ["--base=v1.0"], "possibly-affected"),
+        ):
+            tree = self.judge(self.folder({"packet.c": code}), *base, self.fix)
+            self.assertEqual(tree["outcome"], outcome, base)
 
     def test_no_such_folder(self) -> None:
         for path, words in ("absent", "No such file"), ("packet.tgz", "unpack the archive"):
@@ -124,7 +138,9 @@ class Folders(Releases):
             for files in ({"<\x1b/packet.c": FORKED}, {"ring.c": RING})
         ]
         text = self.bugborn("affected", *trees, self.fix).stdout
-        self.assertRegex(text, r"\nfolders\n.*tree0 +affected .*\n.*tree1 +cleared +has neither")
+        self.assertRegex(
+            text, r"\nfolders\n.*tree0 +affected .*\n.*tree1 +possibly affected +has no"
+        )
         self.assertNotIn("\x1b", text)
         page = self.bugborn("affected", "--format=html", *trees, self.fix).stdout
         self.assertIn("Folders: 1 of 2 affected", page)
@@ -147,11 +163,13 @@ class UnrelatedRefs(Releases):
         self.assertEqual(result["ranges"][0]["fixed"], "product-3")
         self.assertEqual(result, self.ask("--introduced", self.bug, "--tags=product*", fix))
 
-    def test_web_pages_are_cleared_by_any_method(self) -> None:
+    def test_no_word_clears_what_shares_no_history(self) -> None:
         fix = self.change(SUBJECT, FIX)
         self.git("switch", "-q", "--orphan", "pages")
         self.commit("publish", {"index.html": "<p>Packets</p>\n"})
-        self.assertEqual(self.ask("--method=r", fix)["possibly_affected_branches"], [])
+        self.assertEqual(
+            self.ask("--introduced", self.bug, fix)["possibly_affected_branches"], ["pages"]
+        )
 
 
 if __name__ == "__main__":

@@ -41,14 +41,11 @@ static bool has(char *text, const char *part)
 	return is_there;
 }
 
-static void find(const struct user *user, unsigned version)
+static void find(const struct user *user)
 {
 	bugborn_query query = BUGBORN_QUERY_INIT;
 	bugborn_answer *answer;
 
-	query.version = version;
-	if (version == 1)
-		query.min_probability = 1; /* Past the end of what the first release had. */
 	OK(bugborn_find(&answer, user->repo, user->method, &query, NULL));
 	CHECK(same(bugborn_answer_fix(answer, 0)->commit, user->fix));
 	CHECK(same(bugborn_answer_inducing(answer, 0)->commit, user->bug));
@@ -136,8 +133,7 @@ int main(int argc, char **argv)
 	OK(bugborn_repo_open(&user.repo, ".", NULL, NULL));
 	OK(bugborn_repo_index(user.repo, NULL, NULL));
 	OK(bugborn_method_open(&user.method, NULL, NULL, NULL));
-	find(&user, 1);
-	find(&user, 2);
+	find(&user);
 	bisect(&user);
 	options.introduced = (const char *const[]){ user.bug, NULL };
 	options.tags = (const char *const[]){ "v[23]", NULL };

@@ -2,7 +2,7 @@
 """Guards the built-in models against a gross loss of accuracy, on a generated history.
 
 Each bug has a file of its own, which harmless commits change before and after the cause. The
-floors lie below what the models reach. The newest change of the file is never the cause.
+floors lie just below what the models reach. The newest change of the file is never the cause.
 """
 
 from __future__ import annotations
@@ -89,14 +89,15 @@ class Models(History):
 
     def test_the_cause_is_among_the_first(self) -> None:
         floors = {
-            "auto": {"hit1": 0.5, "hit3": 0.85},
-            "tracevic": {"hit1": 0.25, "hit3": 0.5},
-            "neural": {"hit1": 0.25},
-            "suspect": {"hit10": 0.7},
+            "auto": {"hit1": 0.6, "hit3": 0.95},
+            "tracevic": {"hit1": 0.3, "hit3": 0.6},
+            "neural": {"hit1": 0.3},
+            "suspect": {"hit10": 0.95},
         }
         words = "eval", "-", "--format=json", "--method", ",".join(floors)
         [report] = self.printed(*words, stdin=self.make_cases())
         for scores in report["methods"]:
+            self.assertEqual(scores["errors"], 0, scores["method"])
             for figure, floor in floors[scores["method"]].items():
                 with self.subTest(scores["method"], figure=figure):
                     self.assertGreater(scores["groups"]["all"][figure]["value"], floor)

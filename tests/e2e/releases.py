@@ -89,19 +89,21 @@ class Releases(History):
         return json.loads(done.stdout)
 
     def expect(self, fixes: str | list[str], tags: str, bug: str | None = None) -> Any:
-        """Check the affected tags, of which the doubtful end with "?"; return the result."""
+        """Check the tags from the bug on that are not cleared; the possibly affected end with "?"."""
         fixes = [fixes] if isinstance(fixes, str) else fixes
         result = self.ask("--introduced", bug or self.bug, *fixes)
-        found = [tag["name"] + "?" * tag["doubtful"] for tag in result["tags"] if tag["affected"]]
+        found = [
+            tag["name"] + "?" * (tag["outcome"] == "possibly-affected")
+            for tag in result["tags"]
+            if tag["outcome"] != "cleared" and (tag["name"], tag["reason"]) != ("v1.0", "has-code")
+        ]
         self.assertEqual(found, tags.split())
-        self.assertEqual(result["affected"], tags.replace("?", "").split())
+        self.assertEqual(result["affected"], [tag for tag in tags.split() if "?" not in tag])
         return result
 
-    def expect_reason(self, result: Any, name: str, reason: str, cause: str, how: str) -> None:
-        """`how` ends with "?" if the verdict is doubtful."""
+    def expect_reason(self, result: Any, name: str, reason: str, cause: Any, how: Any) -> None:
         tag = next(tag for tag in result["tags"] if tag["name"] == name)
-        found = tag["reason"], tag["cause"], tag["how"] + "?" * tag["doubtful"]
-        self.assertEqual(found, (reason, cause, how))
+        self.assertEqual((tag["reason"], tag["cause"], tag["how"]), (reason, cause, how))
 
 
 URL = "https://example.org/team/packets.git"

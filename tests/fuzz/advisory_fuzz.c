@@ -1,8 +1,8 @@
 /* Published records. One that can be read is the same after it is written, as JSON and as YAML. */
 #include "fuzz.h"
 
-#include "advisory/advisory.h"
-#include "advisory/record.h"
+#include "advisory/read/advisory.h"
+#include "advisory/write/record.h"
 
 static void rewrite(const struct advisory *advisory, bool as_yaml)
 {

@@ -1,7 +1,7 @@
 /* Crash reports, and the places given with --at. */
 #include "fuzz.h"
 
-#include "message/stack_trace.h"
+#include "crash/stack_trace.h"
 
 FUZZ_TARGET(input)
 {

@@ -1,9 +1,9 @@
 /* The parts of `affected` that read text: versions, notes, remotes and paths. */
 #include "unit.h"
 
-#include "affected/notes.h"
-#include "affected/remote.h"
-#include "affected/version.h"
+#include "change/notes.h"
+#include "git/remote.h"
+#include "release/version.h"
 
 #define HASH "9d27f3a1c04e5b6a7d8e9f0a1b2c3d4e5f6a7b8c"
 

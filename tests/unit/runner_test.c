@@ -93,7 +93,7 @@ static bool is_interrupted(void)
 static bugborn_status run_trial(struct trial *trial, const char *dir, size_t max_open)
 {
 	struct run_plan plan = { .repos_dir = dir,
-				 .repo_options = { .version = 2, .no_cache = true },
+				 .repo_options = { .no_cache = true },
 				 .jobs = 4,
 				 .max_open = max_open,
 				 .next = next,

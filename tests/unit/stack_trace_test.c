@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "message/stack_trace.h"
+#include "crash/stack_trace.h"
 
 /* Each frame as "scope.function path:line", with "; " between frames and " | " between stacks. */
 static void assert_frames(struct stack_trace *trace, const char *expected)

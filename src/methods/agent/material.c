@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "affected/patch.h"
 #include "diff/words.h"
 #include "llm/prompt.h"
 #include "message/mask.h"

@@ -1,21 +1,12 @@
 /* Blame stops at a change that was applied again, so a model is told of each such pair. */
 #include "methods/agent/material.h"
 
+#include "change/copy.h"
+
 enum {
 	MAX_DISTANCE = 60, /* Between the two, in changes of their file. */
 	MAX_REPEATS = 3,
 };
-
-/* 0 if it cannot be read. */
-static uint64_t id_of_change(struct inquiry *inquiry, change_no change)
-{
-	struct edit edit =
-		edit_of_change(inquiry->history, history_change(inquiry->history, change));
-	uint64_t id = edit_diff(&edit, &inquiry->reader, NULL) == BUGBORN_OK ? edit_id(&edit) : 0;
-
-	edit_release(&edit);
-	return id;
-}
 
 static void view_repeat(GString *out, const struct material *material, commit_no other,
 			const char *relation)
@@ -39,20 +30,20 @@ static const char *relation_of(bool undoes, bool is_older)
 
 /* `told` lists the commits that were named already. */
 static void compare_in_log(GString *out, u32_vec *told, const struct material *material,
-			   const u32_vec *log, size_t own)
+			   struct matcher *matcher, const u32_vec *log, size_t own)
 {
 	struct inquiry *inquiry = material->inquiry;
-	uint64_t id = id_of_change(inquiry, log->at[own]);
 	size_t end = MIN(own + MAX_DISTANCE, log->len);
 
-	for (size_t i = own - MIN(own, MAX_DISTANCE); id && i < end; i++) {
+	for (size_t i = own - MIN(own, MAX_DISTANCE); i < end && told->len < MAX_REPEATS; i++) {
 		commit_no other = history_change(inquiry->history, log->at[i])->commit;
-		uint64_t other_id = id_of_change(inquiry, log->at[i]);
+		enum copy_kind kind = i == own || u32_set_has(told, other)
+					      ? COPY_NONE
+					      : change_copies(matcher, log->at[own], log->at[i]);
 
-		if (i == own || (other_id != id && other_id != -id) || u32_set_has(told, other) ||
-		    told->len == MAX_REPEATS)
+		if (kind == COPY_NONE)
 			continue;
-		view_repeat(out, material, other, relation_of(other_id != id, i > own));
+		view_repeat(out, material, other, relation_of(kind == COPY_REVERTS, i > own));
 		vec_push(told, other);
 		u32_vec_make_set(told);
 	}
@@ -61,6 +52,8 @@ static void compare_in_log(GString *out, u32_vec *told, const struct material *m
 void view_repeats(GString *out, const struct material *material, commit_no commit)
 {
 	struct inquiry *inquiry = material->inquiry;
+	struct matcher *matcher =
+		matcher_new(&inquiry->reader, inquiry->past, inquiry->query, MATCHER_FEW_PATCHES);
 	u32_vec told = { 0 };
 
 	vec_each (shown, &material->files) {
@@ -72,7 +65,8 @@ void view_repeats(GString *out, const struct material *material, commit_no commi
 		log = past_log(inquiry->past, path);
 		for (size_t i = 0; i < log->len; i++)
 			if (history_change(inquiry->history, log->at[i])->commit == commit)
-				compare_in_log(out, &told, material, log, i);
+				compare_in_log(out, &told, material, matcher, log, i);
 	}
 	vec_release(&told);
+	matcher_free(matcher);
 }

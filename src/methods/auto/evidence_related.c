@@ -30,7 +30,7 @@ struct rare_name {
 	float weight;
 };
 
-typedef VEC(struct rare_name) name_vec;
+typedef VEC(struct rare_name) sought_name_vec;
 
 /* A path or a change, and how promising it is. */
 struct prospect {
@@ -54,7 +54,7 @@ static int best_first(const void *first, const void *second)
 	return a->score != b->score ? ORDER(b->score, a->score) : ORDER(a->order, b->order);
 }
 
-static void choose_names(name_vec *out, const struct fix_features *fix)
+static void choose_names(sought_name_vec *out, const struct fix_features *fix)
 {
 	vec_each (key, &fix->keys)
 		if (key->text.len >= MIN_NAME)
@@ -66,7 +66,7 @@ static void choose_names(name_vec *out, const struct fix_features *fix)
 }
 
 /* A name that many files have weighs little. */
-static void find_holders(name_vec *names, const struct fix_features *fix)
+static void find_holders(sought_name_vec *names, const struct fix_features *fix)
 {
 	vec_each (name, names) {
 		for (guint i = 0; i < fix->other_files->len; i++) {
@@ -83,7 +83,7 @@ static void find_holders(name_vec *names, const struct fix_features *fix)
 	vec_sort(names, weightiest_first);
 }
 
-static void choose_related(prospect_vec *out, const name_vec *names)
+static void choose_related(prospect_vec *out, const sought_name_vec *names)
 {
 	vec_each (name, names) {
 		vec_each (path, &name->holders) {
@@ -196,7 +196,7 @@ static void credit_origin(struct candidate_set *set, const struct rare_name *nam
 
 void evidence_of_related_files(struct candidate_set *set)
 {
-	name_vec names = { 0 };
+	sought_name_vec names = { 0 };
 	prospect_vec files = { 0 };
 	size_t origins = 0;
 

@@ -22,13 +22,13 @@ enum {
 	MIN_NAME = 4,
 };
 
-struct place {
+struct definition_site {
 	const char *path;
 	commit_no parent;
 	int nearness;
 };
 
-typedef VEC(struct place) place_vec;
+typedef VEC(struct definition_site) place_vec;
 
 struct search {
 	struct fix_features *fix;
@@ -39,7 +39,7 @@ struct search {
 
 static int nearest_first(const void *first, const void *second)
 {
-	const struct place *a = first, *b = second;
+	const struct definition_site *a = first, *b = second;
 
 	return a->nearness != b->nearness ? ORDER(b->nearness, a->nearness)
 					  : strcmp(a->path, b->path);
@@ -57,13 +57,13 @@ static bool is_wanted(const struct search *search, const char *path, const struc
 	       (home->role == PATH_TEST || path_role(path, NULL, NULL) == PATH_CODE);
 }
 
-static struct place place_near(const char *path, const struct fix_file *home)
+static struct definition_site place_near(const char *path, const struct fix_file *home)
 {
 	int common = span_common_prefix(span_of(path), span_of(home->edit.old.path)), folders = 0;
 
 	for (const char *at = path + common; *at; at++)
 		folders += *at == '/';
-	return (struct place){ path, home->before.commit, 2 * common - folders };
+	return (struct definition_site){ path, home->before.commit, 2 * common - folders };
 }
 
 static void take_nearest(struct search *search, place_vec *places, size_t count,
@@ -256,7 +256,7 @@ static void other_file_free(void *file)
 	g_free(file);
 }
 
-static void search_place(struct search *search, const struct place *place)
+static void search_place(struct search *search, const struct definition_site *place)
 {
 	struct traced_file *file = g_new(struct traced_file, 1);
 

@@ -10,7 +10,7 @@ enum {
 };
 
 /* The substitutions of the lines read, each line's followed by a zero. */
-struct tally {
+struct sweep_tally {
 	u32_vec by_line;
 	uint32_t changed_lines;
 };
@@ -33,7 +33,7 @@ static void add_substitutions(u32_vec *out, struct line_tokens *old, struct line
 }
 
 /* Only where a hunk keeps its length is it clear which line became which. */
-static void tally_edit(struct tally *tally, const struct edit *edit)
+static void tally_edit(struct sweep_tally *tally, const struct edit *edit)
 {
 	const struct language *language = language_of_path(edit->new.path);
 	struct line_tokens old, new;
@@ -65,7 +65,7 @@ static uint32_t times_seen(const struct sweep *sweep, uint32_t substitution)
 	return end - first;
 }
 
-static float purity_of(const struct sweep *sweep, const struct tally *tally)
+static float purity_of(const struct sweep *sweep, const struct sweep_tally *tally)
 {
 	bool is_pure = true;
 	float pure = 0;
@@ -86,7 +86,7 @@ static void sweep_read(struct sweep *out, struct reader *reader, change_no chang
 	uint32_t count = MIN(commit->change_count, MAX_FILES), own = change - commit->first_change;
 	change_no first =
 		commit->first_change + MIN(own - MIN(own, count / 2), commit->change_count - count);
-	struct tally tally = { 0 };
+	struct sweep_tally tally = { 0 };
 
 	*out = (struct sweep){ change };
 	for (change_no number = first; number < first + count; number++) {

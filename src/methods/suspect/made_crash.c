@@ -1,6 +1,6 @@
 #include "methods/suspect/made_crash.h"
 
-#include "trace/crash.h"
+#include "crash/crash.h"
 #include "trace/start.h"
 
 enum {

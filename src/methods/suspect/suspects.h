@@ -10,9 +10,9 @@
 #ifndef BUGBORN_METHODS_SUSPECT_SUSPECTS_H
 #define BUGBORN_METHODS_SUSPECT_SUSPECTS_H
 
+#include "crash/crash.h"
 #include "methods/auto/candidates.h"
 #include "methods/suspect/features.h"
-#include "trace/crash.h"
 
 /* What is known of a candidate beyond auto's features. */
 struct suspect {

@@ -1,0 +1,10 @@
+/* Narrowing the ranges of a claim that start at 0. */
+#ifndef BUGBORN_ADVISORY_AUDIT_NARROW_H
+#define BUGBORN_ADVISORY_AUDIT_NARROW_H
+
+#include "advisory/audit/audit.h"
+
+/* The finding has been compared. Returns whether the record was changed. */
+bool finding_narrow(struct finding *finding, bugborn_audit *audit);
+
+#endif

@@ -1,0 +1,100 @@
+#include "change/matcher.h"
+
+#include "base/hash.h"
+
+struct matcher *matcher_new(struct reader *reader, struct past *past, const bugborn_query *query,
+			    size_t budget)
+{
+	struct matcher matcher = {
+		reader,
+		past->history,
+		past,
+		query,
+		lru_new(budget, (lru_ref)token_list_ref, (GDestroyNotify)token_list_unref),
+		g_hash_table_new_full(NULL, NULL, NULL, g_free),
+		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+		past_has_gap(past, GAP_MISSING) || past_has_gap(past, GAP_LIMIT),
+	};
+
+	return g_memdup2(&matcher, sizeof(matcher));
+}
+
+void matcher_free(struct matcher *matcher)
+{
+	if (!matcher)
+		return;
+	vec_release(&matcher->notes);
+	g_hash_table_destroy(matcher->blobs);
+	g_hash_table_destroy(matcher->last_lists);
+	lru_free(matcher->token_lists);
+	g_free(matcher);
+}
+
+/* The index knows the blob, unless a merge comes first. All commits after that merge share it. */
+bool matcher_blob(struct oid *out, struct matcher *matcher, commit_no commit, const char *path,
+		  path_no number)
+{
+	const struct oid *known;
+	uint64_t key;
+
+	if (number != NONE && !matcher->has_gaps && past_has(matcher->past, commit)) {
+		change_no change = past_last_change(matcher->past, &commit, number);
+
+		if (change != NONE) {
+			*out = history_change(matcher->history, change)->blob;
+			return true;
+		}
+	}
+	key = hash_mix(hash_bytes(path, strlen(path)), commit);
+	known = g_hash_table_lookup(matcher->blobs, &key);
+	if (known)
+		*out = *known;
+	else if (reader_blob(out, matcher->reader, commit, path, NULL) == BUGBORN_OK)
+		g_hash_table_insert(matcher->blobs, g_memdup2(&key, sizeof(key)),
+				    g_memdup2(out, sizeof(*out)));
+	else
+		return false;
+	return true;
+}
+
+static struct token_list *read_tokens(struct matcher *matcher, const char *path, struct text *text,
+				      const struct language *language, struct lru_key key)
+{
+	void *slot = GUINT_TO_POINTER(g_str_hash(path));
+	const struct lru_key *last = g_hash_table_lookup(matcher->last_lists, slot);
+	struct token_list *similar = last ? lru_get(matcher->token_lists, *last) : NULL;
+	struct token_list *list = token_list_new(text, language, similar);
+
+	lru_put(matcher->token_lists, key, list,
+		text->size + 2 * list->hashes.capacity * sizeof(uint32_t));
+	g_hash_table_insert(matcher->last_lists, slot, g_memdup2(&key, sizeof(key)));
+	token_list_unref(similar);
+	return list;
+}
+
+struct token_list *matcher_tokens(struct matcher *matcher, const char *path, const struct oid *blob,
+				  struct text *text, const struct language *language)
+{
+	struct lru_key key =
+		cache_key(language ? language_name(language) : "", blob, sizeof(*blob));
+	struct token_list *list = lru_get(matcher->token_lists, key);
+
+	if (list)
+		return list;
+	if (text)
+		text_ref(text);
+	else if (reader_text(&text, matcher->reader, path, blob, NULL) != BUGBORN_OK)
+		return NULL;
+	if (text_has_lines(text))
+		list = read_tokens(matcher, path, text, language, key);
+	text_unref(text);
+	return list;
+}
+
+const note_vec *matcher_notes(struct matcher *matcher)
+{
+	if (!matcher->has_notes)
+		notes_collect(&matcher->notes, matcher->past, matcher->query, NULL);
+	matcher->has_notes = true;
+	return &matcher->notes;
+}
