@@ -74,6 +74,7 @@ struct command {
 /* Every command, then NULL. */
 extern const struct command *const commands[];
 
+extern const struct command backports_command, why_command;
 extern const struct command find_command;
 extern const struct command batch_command;
 extern const struct command affected_command;

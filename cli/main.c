@@ -10,10 +10,10 @@
 #include "help.h"
 
 const struct command *const commands[] = {
-	&find_command,	 &batch_command, &affected_command, &suspect_command,
-	&bisect_command, &check_command, &mine_command,	    &dataset_command,
-	&eval_command,	 &train_command, &index_command,    &mcp_command,
-	&manual_command, NULL,
+	&find_command,	 &batch_command,   &affected_command,  &suspect_command,
+	&bisect_command, &why_command,	   &backports_command, &check_command,
+	&mine_command,	 &dataset_command, &eval_command,      &train_command,
+	&index_command,	 &mcp_command,	   &manual_command,    NULL,
 };
 
 static const struct command *command_named(const char *name, bugborn_error *err)
