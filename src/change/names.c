@@ -155,11 +155,27 @@ static const struct change *change_at(const struct file_versions *versions, size
 	return history_change(versions->patch->matcher->history, versions->changes.at[index]);
 }
 
-static size_t found_at(const struct file_versions *versions, size_t index)
+static const struct reading *readings_at(const struct file_versions *versions, size_t index)
 {
-	return count_found(versions->patch, versions->file, versions->name.path,
-			   &change_at(versions, index)->blob,
-			   versions->name.kind == NAME_OWN ? KIN_VERSION : KIN_UNKNOWN);
+	const struct oid *blob = &change_at(versions, index)->blob;
+
+	return oid_is_zero(blob)
+		       ? NULL
+		       : patch_read_version(
+				 versions->patch, versions->file, versions->name.path, blob, NULL,
+				 versions->name.kind == NAME_OWN ? KIN_VERSION : KIN_UNKNOWN);
+}
+
+/* A few anchors may be left by the neighbours of code that has moved, so only plain finds count. */
+static bool loses_place(const struct file_versions *versions, size_t newer, size_t older)
+{
+	const struct reading *before = readings_at(versions, older),
+			     *after = readings_at(versions, newer);
+
+	for (uint32_t i = 0; before && i < versions->file->count; i++)
+		if (before[i].is_plain && !(after && after[i].is_plain))
+			return true;
+	return false;
 }
 
 static bool search_changes(struct patch *patch, struct patched_file *file, commit_no number)
@@ -179,13 +195,13 @@ static bool search_changes(struct patch *patch, struct patched_file *file, commi
 	return has_added;
 }
 
-/* Bisect for each change between two versions after which fewer places are found. */
+/* Bisect for each change between two versions that takes a place away. */
 static bool search_losses(const struct file_versions *versions, size_t newer, size_t older)
 {
 	size_t middle = newer + (older - newer) / 2;
 	bool has_added;
 
-	if (found_at(versions, newer) >= found_at(versions, older))
+	if (!loses_place(versions, newer, older))
 		return false;
 	if (newer + 1 == older)
 		return search_changes(versions->patch, versions->file,
@@ -195,7 +211,7 @@ static bool search_losses(const struct file_versions *versions, size_t newer, si
 }
 
 static bool follow_name(struct patch *patch, struct patched_file *file, struct file_name name,
-			commit_no commit, GHashTable *followed)
+			commit_no commit, const struct past *before, GHashTable *followed)
 {
 	struct matcher *matcher = patch->matcher;
 	struct file_versions versions = { patch, file, name };
@@ -208,8 +224,7 @@ static bool follow_name(struct patch *patch, struct patched_file *file, struct f
 	for (; change != NONE; change = history_change(matcher->history, change)->replaced) {
 		vec_push(&versions.changes, change);
 		if (!g_hash_table_add(followed, GUINT_TO_POINTER(change)) ||
-		    !history_newer(matcher->history,
-				   history_change(matcher->history, change)->commit, patch->commit))
+		    past_has(before, history_change(matcher->history, change)->commit))
 			break;
 	}
 	has_added = versions.changes.len && search_losses(&versions, 0, versions.changes.len - 1);
@@ -220,19 +235,19 @@ static bool follow_name(struct patch *patch, struct patched_file *file, struct f
 static bool lacks_place(const struct patched_file *file, const struct reading *readings)
 {
 	for (uint32_t i = 0; i < file->count; i++)
-		if (readings[file->first + i].state == PLACE_ABSENT)
+		if (!readings[file->first + i].is_plain)
 			return true;
 	return false;
 }
 
 /* Older commits come first, so that each searches only the versions since the one before it. */
-bool patch_follow_moves(struct patch *patch, u32_vec *commits)
+bool patch_follow_moves(struct patch *patch, u32_vec *commits, const struct past *before)
 {
 	GHashTable *followed = g_hash_table_new(NULL, NULL);
 	bool has_added = false;
 
 	history_sort_newest_first(patch->matcher->history, commits);
-	for (size_t n = commits->len; n-- && patch->commit != NONE;) {
+	for (size_t n = commits->len; n--;) {
 		struct reading *readings = patch_read(patch, commits->at[n]);
 
 		vec_each (file, &patch->files)
@@ -240,7 +255,7 @@ bool patch_follow_moves(struct patch *patch, u32_vec *commits)
 			     i < file->names.len && file->places.old && lacks_place(file, readings);
 			     i++)
 				has_added |= follow_name(patch, file, file->names.at[i],
-							 commits->at[n], followed);
+							 commits->at[n], before, followed);
 		g_free(readings);
 	}
 	g_hash_table_destroy(followed);

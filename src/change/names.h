@@ -18,10 +18,11 @@ bool patch_add_name(struct patch *patch, struct patched_file *file, path_no path
 		    enum name_kind kind);
 
 /*
- * For commits that descend from the patch, and lack some of its places: find the commits that took
- * those out of their files, and add the files that they went to. Returns whether any was added.
+ * For commits that lack some of the patch's places, and are not `before` it: find the commits that
+ * took those out of their files, and add the files that they went to. Returns whether any was
+ * added.
  */
-bool patch_follow_moves(struct patch *patch, u32_vec *commits);
+bool patch_follow_moves(struct patch *patch, u32_vec *commits, const struct past *before);
 
 /* Search every file of commits that share no history with the patch, and add those with its code.
  */

@@ -14,7 +14,8 @@ static bool is_same_version(const struct edit_side *side, const struct oid *blob
 static struct reading read_whole(const struct patched_file *file, const struct oid *blob,
 				 const struct text *text, enum kinship kinship)
 {
-	struct reading reading = { PLACE_OTHER, (uint32_t)hash_bytes(blob, sizeof(*blob)) | 1 };
+	struct reading reading = { PLACE_OTHER, true,
+				   (uint32_t)hash_bytes(blob, sizeof(*blob)) | 1 };
 
 	if (is_same_version(&file->edit.new, blob, text))
 		reading.state = PLACE_FIXED;
@@ -50,7 +51,7 @@ static GBytes *read_version(struct patch *patch, struct patched_file *file, cons
 	const struct language *own = language_of_path(path), *language = own ? own : file->language;
 	uint64_t hash = hash_mix(hash_mix(file->hash, kinship),
 				 language ? g_str_hash(language_name(language)) : 0);
-	struct lru_key key = cache_key_with("places 1", blob, hash);
+	struct lru_key key = cache_key_with("places 2", blob, hash);
 	GBytes *bytes = file->places.old && !text ? cache_get(cache, key) : NULL;
 	struct token_list *tokens = NULL;
 	struct reading *readings;

@@ -32,7 +32,8 @@ enum place_state {
 
 /* What one version of a file has at a place. */
 struct reading {
-	uint32_t state;
+	uint16_t state;
+	uint16_t is_plain; /* Enough anchors were found to know the place in any file. */
 	uint32_t print; /* A hash of the code between the anchors; 0 if not even the file is there.
 			 */
 };

@@ -107,7 +107,7 @@ uint32_t place_quorum(const struct place *place, enum kinship kinship)
 	vec_each (anchor, &place->anchors)
 		zones[anchor->zone]++;
 	most = zones[ZONE_ABOVE] + MAX(zones[ZONE_OLD], zones[ZONE_NEW]) + zones[ZONE_BELOW];
-	return kinship == KIN_VERSION ? MIN(QUORUM, most / 3 + 1) : MAX(QUORUM, most / 2);
+	return kinship == KIN_VERSION ? MIN(QUORUM, most / 3 + 1) : MAX(QUORUM, most * 2 / 5);
 }
 
 /* Votes that agree on where the place is. */
@@ -380,7 +380,7 @@ static enum place_state judge(const struct view *view)
 static struct reading read_gap(struct view view, struct opening gap)
 {
 	view.gap = gap;
-	return (struct reading){ judge(&view), tokens_hash(view_around(&view, EDGE)) | 1 };
+	return (struct reading){ judge(&view), .print = tokens_hash(view_around(&view, EDGE)) | 1 };
 }
 
 /* Every site counts that has two thirds of the support of the best. */
@@ -403,6 +403,7 @@ static struct reading read_place(struct view view, const vote_vec *votes, enum k
 
 		if (site->support >= needed)
 			reading = read_gap(view, gap_at(*site, view.place, view.version));
+		reading.is_plain = site->support >= place_quorum(view.place, KIN_UNKNOWN);
 		worst = reading.state > worst.state ? reading : worst;
 	}
 	vec_release(&sites);

@@ -450,16 +450,18 @@ static struct reach *search_close(struct reach_search *search)
 	return search->reach;
 }
 
+/* A ref that shows the old code is settled already, wherever the rest of it has moved. */
 static bool follow_moves(struct reach_search *search, const u32_vec *refs)
 {
-	u32_vec given = { 0 };
+	u32_vec later = { 0 };
 	bool has_added;
 
 	vec_each (ref, refs)
-		if (standing_has_arrived(reach_at(search->reach, *ref)->standing))
-			vec_push(&given, *ref);
-	has_added = patch_follow_moves(search->patch, &given);
-	vec_release(&given);
+		if (!past_has(search->reach->before, *ref) &&
+		    reach_at(search->reach, *ref)->standing != STANDING_OLD_CODE)
+			vec_push(&later, *ref);
+	has_added = patch_follow_moves(search->patch, &later, search->reach->before);
+	vec_release(&later);
 	return has_added;
 }
 

@@ -90,19 +90,22 @@ class Repository:
         lost = self.git("rev-parse", name)
         (self.repo / ".git/objects" / lost[:2] / lost[2:]).unlink()
 
-    def import_commits(self, snapshots: Sequence[Snapshot]) -> list[str]:
-        """Make many commits with one run of git, each on a branch cN, and return them."""
+    def import_commits(self, snapshots: Sequence[Snapshot], onto: Sequence[str] = ()) -> list[str]:
+        """Make many commits with one run of git, each on a branch cN, and return them.
+
+        `onto` are the parents of a snapshot that has none among the others.
+        """
         stream = []
         for number, snapshot in enumerate(snapshots, 1):
             stream.append(f"commit refs/heads/c{number}\nmark :{number}\n")
             stream.append(f"committer Test <test@example.org> {snapshot.time} +0000\n")
             stream.append(data(snapshot.message + "\n"))
-            for i, parent in enumerate(snapshot.parents):
-                stream.append(f"{'merge' if i else 'from'} :{parent + 1}\n")
+            for i, parent in enumerate([f":{n + 1}" for n in snapshot.parents] or onto):
+                stream.append(f"{'merge' if i else 'from'} {parent}\n")
             stream.append("deleteall\n")
             stream += (f"M 100644 inline {path}\n{data(t)}" for path, t in snapshot.files.items())
             stream.append(f"\nget-mark :{number}\n")
-        return self.git("fast-import", "--quiet", stdin="".join(stream)).split()
+        return self.git("fast-import", "--quiet", "--force", stdin="".join(stream)).split()
 
     def bugborn(
         self, *args: str, stdin: str | None = None, **env: str
