@@ -123,7 +123,7 @@ static void say_lost(struct wording *wording)
 		say_event(wording, event, "the fix");
 		return;
 	}
-	if (!wording->path)
+	if (!wording->path && deciding_part(wording)->patch->places)
 		wording->path =
 			patch_file_of(deciding_part(wording)->patch, event->place)->edit.new.path;
 	say_in_file(wording, "was given the fix, but has code like the faulty code again");

@@ -10,15 +10,14 @@
 #define COMMANDS \
 	"return goto break continue throw delete else do case yield await echo print unset global"
 
+/* `use` is a call in Ruby and the shell, and an import that binds no name is made for its effect.
+ */
 static bool is_import(struct span code, const struct language *language)
 {
-	struct span word;
-
-	if (language->traits & TRAIT_PREPROCESSOR && span_skip(&code, "#"))
-		return span_starts_with(span_trim(code), "include");
-	word = span_cut(&code, ' ');
-	return !(language->traits & TRAIT_PREPROCESSOR) && list_has(IMPORTS, word) &&
-	       !memchr(code.at, '(', code.len);
+	if (language->traits & TRAIT_PREPROCESSOR)
+		return span_skip(&code, "#") && span_starts_with(span_trim(code), "include");
+	return !(language->traits & TRAIT_WORD_BLOCKS) && list_has(IMPORTS, span_cut(&code, ' ')) &&
+	       code.len && !strchr("_'\"", *code.at) && !memchr(code.at, '(', code.len);
 }
 
 /* `#ifdef` and its like. Alone they switch code off; around inert lines they are inert too. */
@@ -59,22 +58,41 @@ static struct span text_of(const struct token_list *list, struct line_range line
 	return span_trim((struct span){ list->text->data + start, end - start });
 }
 
+/* From the line that does least. */
+enum activity {
+	ACTIVITY_NONE,
+	ACTIVITY_DECLARES,
+	ACTIVITY_RUNS
+};
+
 /* `(void)name;` only quiets a compiler. */
-static bool is_inert(const struct token_list *list, struct line_range line)
+static enum activity activity_of(const struct token_list *list, struct line_range line)
 {
+	bool is_c = list->language && list->language->traits & TRAIT_PLAIN_HEADS;
 	struct span code;
 
 	if (!list->language || range_len(line) < 2)
-		return false;
+		return ACTIVITY_RUNS;
 	code = text_of(list, line);
-	return is_import(code, list->language) ||
-	       (list->language->traits & TRAIT_PLAIN_HEADS &&
-		(is_declaration(code, list->language) ||
-		 (range_len(line) == 5 && span_starts_with(code, "(void)"))));
+	if (is_import(code, list->language) ||
+	    (is_c && range_len(line) == 5 && span_starts_with(code, "(void)")))
+		return ACTIVITY_NONE;
+	return is_c && is_declaration(code, list->language) ? ACTIVITY_DECLARES : ACTIVITY_RUNS;
 }
 
-/* Step to the next line of `tokens` that is no conditional. Start with an empty line at their
- * start. */
+/* A declaration of a name that the other version has too may change that name's type or scope. */
+static bool has_own_word(const struct token_list *list, struct line_range line,
+			 const struct token_list *other)
+{
+	for (uint32_t token = line.first; token < line.end; token++)
+		if (list->marks.at[token] & MARK_IS_WORD &&
+		    !tokens_find((struct token_span){ other->hashes.at, other->hashes.len },
+				 (struct token_span){ &list->hashes.at[token], 1 }))
+			return true;
+	return false;
+}
+
+/* Step to the next line of `tokens` that is no conditional. Begin with an empty one before them. */
 static bool next_line(struct line_range *line, const struct token_list *list,
 		      struct line_range tokens)
 {
@@ -86,22 +104,35 @@ static bool next_line(struct line_range *line, const struct token_list *list,
 	return true;
 }
 
-static bool are_inert(const struct token_list *list, struct line_range tokens)
+/* The most that any of the lines does. `other` is the version that lacks them. */
+static enum activity activity_among(const struct token_list *list, struct line_range tokens,
+				    const struct token_list *other)
 {
+	struct line_range line = { 0, tokens.first };
+	enum activity most = ACTIVITY_NONE;
 	bool has_any = false;
 
-	for (struct line_range line = { 0, tokens.first }; next_line(&line, list, tokens);
-	     has_any = true)
-		if (!is_inert(list, line))
-			return false;
-	return has_any;
+	for (; most < ACTIVITY_RUNS && next_line(&line, list, tokens); has_any = true) {
+		enum activity activity = activity_of(list, line);
+
+		if (activity != ACTIVITY_DECLARES || !has_own_word(list, line, other))
+			most = MAX(most, activity);
+	}
+	return has_any ? most : ACTIVITY_RUNS;
 }
 
 bool place_is_inert(const struct file_places *places, const struct place *place)
 {
 	if (place_only_adds(place))
-		return are_inert(places->new, place->new.tokens);
-	return !range_len(place->new.tokens) && are_inert(places->old, place->old.tokens);
+		return !activity_among(places->new, place->new.tokens, places->old);
+	return !range_len(place->new.tokens) &&
+	       !activity_among(places->old, place->old.tokens, places->new);
+}
+
+bool place_only_declares(const struct file_places *places, const struct place *place)
+{
+	return place_only_adds(place) &&
+	       activity_among(places->new, place->new.tokens, places->old) < ACTIVITY_RUNS;
 }
 
 /* The variable of `int count = 0;`, where words and stars stand before the sign. */
@@ -125,7 +156,7 @@ static bool only_defines_variables(uint32_t *name, const struct token_list *list
 	bool has_any = false;
 
 	for (struct line_range line = { 0, tokens.first }; next_line(&line, list, tokens);) {
-		if (is_inert(list, line))
+		if (activity_of(list, line) < ACTIVITY_RUNS)
 			continue;
 		if (!defines_variable(name, list, line))
 			return false;
@@ -134,11 +165,14 @@ static bool only_defines_variables(uint32_t *name, const struct token_list *list
 	return has_any;
 }
 
+/* Without a semicolon, an indented call looks like a heading too. */
 static struct span name_defined_by(struct span line)
 {
+	struct span code = span_trim(line);
 	struct heading heading;
 
-	if (heading_read(&heading, line))
+	if (heading_read(&heading, line) &&
+	    (code.at == line.at || strchr("{:", code.at[code.len - 1])))
 		return heading.name;
 	line = span_trim(line);
 	if (!span_skip(&line, "#") || (line = span_trim(line), !span_skip(&line, "define ")))
@@ -169,18 +203,13 @@ bool place_defines(uint32_t *name, const struct file_places *places, const struc
 	return false;
 }
 
-static bool are_braces(struct token_span tokens)
-{
-	uint32_t open = token_hash(span_of("{")), close = token_hash(span_of("}"));
-
-	for (uint32_t i = 0; i < tokens.len; i++)
-		if (tokens.at[i] != open && tokens.at[i] != close)
-			return false;
-	return true;
-}
-
 bool place_is_braces(const struct file_places *places, const struct place *place)
 {
-	return are_braces(tokens_in(places->old, place->old.tokens)) &&
-	       are_braces(tokens_in(places->new, place->new.tokens));
+	struct token_span old = tokens_in(places->old, place->old.tokens),
+			  new = tokens_in(places->new, place->new.tokens);
+	uint32_t open = token_hash(span_of("{")), close = token_hash(span_of("}"));
+
+	return tokens_count(old, open) + tokens_count(old, close) + tokens_count(new, open) +
+		       tokens_count(new, close) ==
+	       old.len + new.len;
 }

@@ -130,10 +130,10 @@ static bool is_active(const char *path G_GNUC_UNUSED, const struct file_places *
 	return !place_is_inert(places, place);
 }
 
-static bool has_more_than_braces(const char *path G_GNUC_UNUSED, const struct file_places *places,
-				 const struct place *place, void *payload G_GNUC_UNUSED)
+static bool can_stand_alone(const char *path G_GNUC_UNUSED, const struct file_places *places,
+			    const struct place *place, void *payload G_GNUC_UNUSED)
 {
-	return !place_is_braces(places, place);
+	return !place_is_braces(places, place) && !place_only_declares(places, place);
 }
 
 /* The loss of a new function, variable or closing brace shows at the place that needs it. */
@@ -143,11 +143,12 @@ static bool serves_other_place(const struct patch *patch, const struct file_plac
 	uint32_t name;
 
 	if (!place_defines(&name, places, place))
-		return place_is_braces(places, place) &&
-		       keeps_any(patch, &(struct place_filter){ has_more_than_braces });
+		return !can_stand_alone(NULL, places, place, NULL) &&
+		       keeps_any(patch, &(struct place_filter){ can_stand_alone });
 	vec_each (file, &patch->files)
 		vec_each (other, &file->places.all)
 			if (other != place &&
+			    !place_defines(&(uint32_t){ 0 }, &file->places, other) &&
 			    tokens_find(tokens_in(file->places.new, other->new.tokens),
 					(struct token_span){ &name, 1 }))
 				return true;
@@ -209,6 +210,8 @@ struct patch *patch_new(struct matcher *matcher, const edit_vec *edits, commit_n
 	*patch = (struct patch){ matcher, commit, parent, .paths = g_string_chunk_new(256),
 				 .forms = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
 								NULL) };
+	patch->is_unread =
+		commit != NONE && history_commit(matcher->history, commit)->gap != GAP_NONE;
 	vec_each (edit, edits)
 		add_file(patch, edit, false);
 	if (!filter)

@@ -41,6 +41,7 @@ struct patch {
 	commit_no parent; /* The commit that it applies to, or NONE. */
 	VEC(struct patched_file) files;
 	uint32_t places;
+	bool is_unread;	   /* Its commit is cut off from its parent, so its places are not known. */
 	bool is_ancillary; /* It changes only tests, documents, comments or layout. */
 
 	GStringChunk *paths;

@@ -51,7 +51,7 @@ static GBytes *read_version(struct patch *patch, struct patched_file *file, cons
 	const struct language *own = language_of_path(path), *language = own ? own : file->language;
 	uint64_t hash = hash_mix(hash_mix(file->hash, kinship),
 				 language ? g_str_hash(language_name(language)) : 0);
-	struct lru_key key = cache_key_with("places 2", blob, hash);
+	struct lru_key key = cache_key_with("places 3", blob, hash);
 	GBytes *bytes = file->places.old && !text ? cache_get(cache, key) : NULL;
 	struct token_list *tokens = NULL;
 	struct reading *readings;
@@ -169,7 +169,8 @@ static void apply_learned(const struct patch *patch, uint32_t place, struct read
 
 struct tally patch_tally(const struct patch *patch, struct reading *readings)
 {
-	struct tally tally = { 0 };
+	struct tally tally = { patch->is_unread,
+			       .worst = patch->is_unread ? PLACE_UNREAD : PLACE_ABSENT };
 
 	vec_each (file, &patch->files) {
 		for (uint32_t place = file->first; place < file->first + file->count; place++) {

@@ -279,6 +279,7 @@ static void describe_sides(struct place *place, const struct file_places *places
 
 	find_margin(&place->old, places->old, new);
 	find_margin(&place->new, places->new, old);
+	place->is_old_gone = place->old.is_distinct && range_len(place->old.tokens) > RUN_LENGTH;
 	/* In doubt the old side is taken to be there: only a like line right beside it can explain
 	 * it. */
 	place->old.is_distinct |=

@@ -310,28 +310,29 @@ static enum place_state state_between(const struct view *view)
 								    : PLACE_WEAKENED;
 }
 
-static uint32_t count_token(struct token_span tokens, uint32_t wanted)
+/* The gap, and the few statements before it in its own block. */
+static struct token_span with_lead_in(const struct token_list *list, struct line_range gap)
 {
-	uint32_t count = 0;
+	uint32_t first = MIN(gap.first, list->marks.len - 1), indent;
 
-	for (uint32_t i = 0; i < tokens.len; i++)
-		count += tokens.at[i] == wanted;
-	return count;
+	while (!token_starts_line(list, first))
+		first--;
+	indent = token_indent(list, first);
+	while (first > 1 && gap.first - first < DRIFT &&
+	       !(token_starts_line(list, first - 1) &&
+		 token_indent(list, first - 1) < MAX(indent, 1)))
+		first--;
+	return tokens_in(list, (struct line_range){ first, gap.end });
 }
 
-/* The fix only adds a condition, and that is tested a little earlier, with every word that the fix
- * gave it.
- */
+/* The fix only adds a condition, and that is tested a little earlier, with all its words. */
 static bool tests_earlier(const struct view *view)
 {
 	const struct file_places *places = view->places;
 	const struct place *place = view->place;
-	struct line_range own = view->gap.tokens,
-			  was = view->gap.is_closed ? view->gap.old : place->old.tokens;
-	struct token_span now = tokens_in(
-		view->version, (struct line_range){ own.first - MIN(own.first, DRIFT), own.end });
-	struct token_span before = tokens_in(
-		places->old, (struct line_range){ was.first - MIN(was.first, DRIFT), was.end });
+	struct token_span now = with_lead_in(view->version, view->gap.tokens);
+	struct token_span before =
+		with_lead_in(places->old, view->gap.is_closed ? view->gap.old : place->old.tokens);
 	struct token_span old = tokens_in(places->old, place->old.tokens),
 			  new = tokens_in(places->new, place->new.tokens);
 	bool has_word = false;
@@ -342,9 +343,9 @@ static bool tests_earlier(const struct view *view)
 		return false;
 	for (uint32_t i = 0; i < new.len; i++) {
 		if (!(places->new->marks.at[place->new.tokens.first + i] & MARK_IS_WORD) ||
-		    count_token(new, new.at[i]) <= count_token(old, new.at[i]))
+		    tokens_count(new, new.at[i]) <= tokens_count(old, new.at[i]))
 			continue;
-		if (count_token(now, new.at[i]) <= count_token(before, new.at[i]))
+		if (tokens_count(now, new.at[i]) <= tokens_count(before, new.at[i]))
 			return false;
 		has_word = true;
 	}
@@ -360,6 +361,16 @@ static bool lacks_condition(const struct view *view)
 		       tokens_count_tests(tokens_in(places->new, view->place->new.tokens));
 }
 
+/* The fix removes code, which now stands a few lines from where it was. */
+static bool has_old_nearby(const struct view *view)
+{
+	const struct place *place = view->place;
+
+	return !range_len(place->new.tokens) && place->is_old_gone &&
+	       tokens_find(view_around(view, DRIFT),
+			   tokens_in(view->places->old, place->old.tokens));
+}
+
 static enum place_state judge(const struct view *view)
 {
 	const struct file_places *places = view->places;
@@ -368,6 +379,8 @@ static enum place_state judge(const struct view *view)
 
 	if (stands(view, places->old, &place->old))
 		state = PLACE_FAULTY;
+	else if (has_old_nearby(view))
+		state = PLACE_LEANING;
 	else if (stands(view, places->new, &place->new) && !keeps_part_of_old(view))
 		return PLACE_FIXED;
 	else

@@ -129,13 +129,20 @@ static bool step_after_arrival(struct reach_search *search, struct reach_event *
 	struct reading *readings = patch_read(search->patch, event->commit);
 	struct tally tally = patch_tally(search->patch, readings);
 	enum standing inherited = event->standing;
+	const struct copy_claim *claim = claims_find(&search->reach->claims, event->commit);
 	bool was_all_lost = event->is_all_lost;
 	bool is_empty_merge = merge_keeps_old_code(search, event->commit, &tally);
 
-	event->standing = standing_after_arrival(
-		event, &tally,
-		inherited >= STANDING_LOST && readings[event->place].state == PLACE_FIXED);
+	event->standing =
+		standing_after_arrival(event, &tally,
+				       inherited >= STANDING_LOST && tally.places &&
+					       readings[event->place].state == PLACE_FIXED);
 	g_free(readings);
+	/* A change of a file's mode has no place, so only a note can tell of its revert. */
+	if (!tally.places && claim)
+		event->standing = claim->reverts ? STANDING_REVERTED : STANDING_HOLDS;
+	else if (!tally.places)
+		event->standing = inherited;
 	if (is_empty_merge && event->standing < STANDING_LOST) {
 		event->standing = STANDING_LOST;
 		event->place = tally.worst_place;

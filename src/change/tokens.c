@@ -28,7 +28,7 @@ uint32_t token_hash(struct span text)
 struct lexing {
 	struct token_list *list;
 	struct scanner scanner;
-	bool counts_indent;
+	bool counts_indent, has_directives;
 	const char *last_end; /* Of the previous token; NULL at the start. */
 	uint32_t indent;      /* Of the last line that started a statement. */
 };
@@ -74,6 +74,32 @@ static uint32_t start_line(struct lexing *lexing, const struct token *token, boo
 	return MARK_STARTS_LINE | (is_plain && !indent ? MARK_RESUMES : 0);
 }
 
+/* Whether the directive that starts with this token is `#if 0`. */
+static bool switches_off(struct scanner scanner, const struct token *hash)
+{
+	struct token word, zero, next;
+
+	return token_is(hash, "#") && code_next(&word, &scanner) && token_is(&word, "if") &&
+	       code_next(&zero, &scanner) && token_is(&zero, "0") &&
+	       (!code_next(&next, &scanner) ||
+		memchr(zero.text.at, '\n', next.text.at - zero.text.at));
+}
+
+/* Code under `#if 0` is a comment. Skip it, with the directive that ends it. */
+static void skip_switched_off(struct scanner *scanner)
+{
+	struct token token;
+
+	code_next(&token, scanner);
+	for (int depth = 1; depth && code_next(&token, scanner);) {
+		if (!token_is(&token, "#") || !code_next(&token, scanner))
+			continue;
+		depth += span_starts_with(token.text, "if");
+		depth -= token_is(&token, "endif") ||
+			 (depth == 1 && span_starts_with(token.text, "el"));
+	}
+}
+
 /* Returns false at the end of the text. */
 static bool lex_token(struct lexing *lexing)
 {
@@ -85,6 +111,10 @@ static bool lex_token(struct lexing *lexing)
 
 	if (!code_next(&token, scanner))
 		return false;
+	if (*token.text.at == '#' && lexing->has_directives && switches_off(*scanner, &token)) {
+		skip_switched_off(scanner);
+		return lex_token(lexing);
+	}
 	mark = (token.text.at - lexing->list->text->data) |
 	       (token.kind == TOKEN_SYMBOL ? 0 : MARK_IS_WORD);
 	while (gap && gap < token.text.at && *gap != '\n')
@@ -223,7 +253,8 @@ struct token_list *token_list_new(struct text *text, const struct language *lang
 {
 	struct token_list *list = g_rc_box_new0(struct token_list);
 	struct lexing lexing = { list, scanner_of_file(bytes_from(text, 0), language),
-				 language && language->traits & TRAIT_INDENTED };
+				 language && language->traits & TRAIT_INDENTED,
+				 language && language->traits & TRAIT_PREPROCESSOR };
 	/* A heredoc or a regular expression is known by what follows it, however far away. */
 	bool can_reuse =
 		similar && similar->language == language && !(language && language->skip_literal);
@@ -273,6 +304,11 @@ struct line_range tokens_line_from(const struct token_list *list, uint32_t token
 	return line;
 }
 
+uint32_t token_indent(const struct token_list *list, uint32_t token)
+{
+	return indent_before(list->text, list->text->data + (list->marks.at[token] & MARK_OFFSET));
+}
+
 uint32_t token_text_line(const struct token_list *list, uint32_t token)
 {
 	return text_line_at(list->text, list->marks.at[token] & MARK_OFFSET);
@@ -292,18 +328,23 @@ const uint32_t *tokens_find(struct token_span tokens, struct token_span wanted)
 	return NULL;
 }
 
+uint32_t tokens_count(struct token_span tokens, uint32_t wanted)
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < tokens.len; i++)
+		count += tokens.at[i] == wanted;
+	return count;
+}
+
 uint32_t tokens_count_tests(struct token_span tokens)
 {
 	static const char *const tests[] = { "||", "&&",   "or",    "and",
 					     "if", "elif", "elsif", "unless" };
 	uint32_t count = 0;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
-		uint32_t hash = token_hash(span_of(tests[i]));
-
-		for (uint32_t j = 0; j < tokens.len; j++)
-			count += tokens.at[j] == hash;
-	}
+	for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
+		count += tokens_count(tokens, token_hash(span_of(tests[i])));
 	return count;
 }
 

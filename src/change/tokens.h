@@ -66,6 +66,9 @@ static inline bool token_starts_line(const struct token_list *list, uint32_t tok
 /* The tokens from this one to the end of its line. */
 struct line_range tokens_line_from(const struct token_list *list, uint32_t token);
 
+/* The width of the space before a token that starts a line. */
+uint32_t token_indent(const struct token_list *list, uint32_t token);
+
 /* The number of the text's line that holds the token. */
 uint32_t token_text_line(const struct token_list *list, uint32_t token);
 
@@ -81,6 +84,8 @@ uint32_t tokens_hash(struct token_span tokens);
 
 /* Where `wanted` first stands in `tokens`, or NULL. */
 const uint32_t *tokens_find(struct token_span tokens, struct token_span wanted);
+
+uint32_t tokens_count(struct token_span tokens, uint32_t wanted);
 
 /* How many of the tokens start or extend a condition, as `if` and `||` do. */
 uint32_t tokens_count_tests(struct token_span tokens);

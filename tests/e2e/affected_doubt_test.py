@@ -188,6 +188,56 @@ class Relapses(Releases):
         self.release("v4.0")
         self.expect_open("")
 
+    def test_the_check_is_switched_off(self) -> None:
+        self.change(
+            "disable", ("\tif (len < 0", "#if 0\n\tif (len < 0"), ("LONG);\n", "LONG);\n#endif\n")
+        )
+        self.release("v4.0")
+        self.expect_open("fix-lost", "v4.0")
+
+    def test_the_check_may_be_made_earlier_but_not_later_or_elsewhere(self) -> None:
+        check = self.CHECK[1].removeprefix(GUARD[0])
+        for tag, line, outcome in (
+            ("v4.0", "\tpacket_lock(packet);\n", "cleared"),
+            ("v4.1", "\tpacket_unlock(packet);\n", "possibly-affected"),
+            ("v4.2", "\ttrace_output(packet->peer);\n", "possibly-affected"),
+        ):
+            self.switch(f"moved-{tag}", "v3.0")
+            self.change("move the check", self.CHECK[::-1], (line, check + line))
+            self.release(tag)
+            self.assertEqual(tag_of(self.ask(self.fix), tag)["outcome"], outcome, tag)
+
+    def test_a_removed_call_comes_back_two_lines_lower(self) -> None:
+        call = "\tnotify_peer(packet->peer);\n"
+        fix = self.change("notify once", (call, ""))
+        self.change("notify", ("\tforget_packet", call + "\tforget_packet"))
+        self.release("v4.0")
+        self.assertEqual(tag_of(self.ask(fix), "v4.0")["reason"], "fix-lost")
+
+    def test_a_fix_of_a_mode_is_reverted(self) -> None:
+        (self.repo / "packet.c").chmod(0o755)
+        fix = self.commit("mend the mode", {})
+        self.release("v3.1")
+        self.replay("revert", "--no-edit", fix)
+        self.release("v4.0")
+        result = self.ask("--introduced", self.bug, fix)
+        self.assertEqual([tag["outcome"] for tag in result["tags"][-2:]], ["cleared", "affected"])
+
+    def test_a_submodule_is_a_place(self) -> None:
+        def pin(digit: str, *changes: tuple[str, str]) -> str:
+            (self.repo / "zip").mkdir(exist_ok=True)
+            self.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},zip")
+            return self.change("pin", *changes)
+
+        pin("1")
+        fix = pin("2", ("= NULL", "= EMPTY"))
+        self.release("v4.0")
+        pin("1")
+        self.release("v4.1")
+        self.assertEqual(
+            [tag["reason"] for tag in self.ask(fix)["tags"][-2:]], ["fixed", "fix-lost"]
+        )
+
     def test_a_function_that_the_fix_appended_may_be_edited(self) -> None:
         helper = "int packet_fits(const struct packet *p, int len)\n{\n\treturn len < p->size;\n}\n"
         fix = self.commit(
