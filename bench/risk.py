@@ -8,7 +8,7 @@ by a copy whose message cites no commit; a case is dropped if its copy still dec
 safe     the share of bugs for which no vulnerable tag is cleared
 cleared  the share of a bug's clean tags that are cleared, as the mean over the bugs
 
-To choose the default, give cases that the model was not trained on. Other options, such as --model
+To choose a risk, give cases that the model was not trained on. Other options, such as --model
 and --jobs, go to `bugborn batch`.
 """
 

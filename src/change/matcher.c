@@ -11,7 +11,6 @@ struct matcher *matcher_new(struct reader *reader, struct past *past, const bugb
 		past,
 		query,
 		lru_new(budget, (lru_ref)token_list_ref, (GDestroyNotify)token_list_unref),
-		g_hash_table_new_full(NULL, NULL, NULL, g_free),
 		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
 		past_has_gap(past, GAP_MISSING) || past_has_gap(past, GAP_LIMIT),
 	};
@@ -25,7 +24,7 @@ void matcher_free(struct matcher *matcher)
 		return;
 	vec_release(&matcher->notes);
 	g_hash_table_destroy(matcher->blobs);
-	g_hash_table_destroy(matcher->last_lists);
+	paragraphs_release(&matcher->paragraphs);
 	lru_free(matcher->token_lists);
 	g_free(matcher);
 }
@@ -57,21 +56,6 @@ bool matcher_blob(struct oid *out, struct matcher *matcher, commit_no commit, co
 	return true;
 }
 
-static struct token_list *read_tokens(struct matcher *matcher, const char *path, struct text *text,
-				      const struct language *language, struct lru_key key)
-{
-	void *slot = GUINT_TO_POINTER(g_str_hash(path));
-	const struct lru_key *last = g_hash_table_lookup(matcher->last_lists, slot);
-	struct token_list *similar = last ? lru_get(matcher->token_lists, *last) : NULL;
-	struct token_list *list = token_list_new(text, language, similar);
-
-	lru_put(matcher->token_lists, key, list,
-		text->size + 2 * list->hashes.capacity * sizeof(uint32_t));
-	g_hash_table_insert(matcher->last_lists, slot, g_memdup2(&key, sizeof(key)));
-	token_list_unref(similar);
-	return list;
-}
-
 struct token_list *matcher_tokens(struct matcher *matcher, const char *path, const struct oid *blob,
 				  struct text *text, const struct language *language)
 {
@@ -85,8 +69,11 @@ struct token_list *matcher_tokens(struct matcher *matcher, const char *path, con
 		text_ref(text);
 	else if (reader_text(&text, matcher->reader, path, blob, NULL) != BUGBORN_OK)
 		return NULL;
-	if (text_has_lines(text))
-		list = read_tokens(matcher, path, text, language, key);
+	if (text_has_lines(text)) {
+		list = token_list_new(text, language, &matcher->paragraphs);
+		lru_put(matcher->token_lists, key, list,
+			text->size + 2 * list->hashes.capacity * sizeof(uint32_t));
+	}
 	text_unref(text);
 	return list;
 }

@@ -23,10 +23,9 @@ struct matcher {
 	const bugborn_query *query; /* Only for stopping; may be NULL. */
 
 	struct lru *token_lists;
-	GHashTable
-		*last_lists; /* From a path's hash to the key of its version that was last read. */
-	GHashTable *blobs;   /* From a path and a merge to what the merge has there. */
-	bool has_gaps;	     /* The index lacks the changes of some commit. */
+	GHashTable *blobs; /* From a path and a merge to what the merge has there. */
+	bool has_gaps;	   /* The index lacks the changes of some commit. */
+	struct paragraphs paragraphs;
 	note_vec notes;
 	bool has_notes;
 };

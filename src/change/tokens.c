@@ -12,10 +12,9 @@ enum {
 };
 
 enum {
+	PARAGRAPHS_BUDGET = 64 << 20, /* In bytes. */
 	TAB_WIDTH = 4,
-	KEY_BYTES = 96, /* Two versions must agree for so long before tokens are copied. */
-	LEAST_SEARCHED =
-		4096 /* The rest of a text is read sooner than searched, below this size. */
+	PARAGRAPH_BYTES = 512 /* At least. A shorter one is read sooner than looked up. */
 };
 
 uint32_t token_hash(struct span text)
@@ -25,12 +24,19 @@ uint32_t token_hash(struct span text)
 
 /* Reading a text */
 
+/* What the reading of one line hands to the next. */
+struct line_state {
+	uint32_t indent;    /* Of the last line that started a statement. */
+	uint32_t continues; /* Its last token leaves the statement open, so any indentation may
+			       follow. */
+};
+
 struct lexing {
 	struct token_list *list;
 	struct scanner scanner;
-	bool counts_indent, has_directives;
-	const char *last_end; /* Of the previous token; NULL at the start. */
-	uint32_t indent;      /* Of the last line that started a statement. */
+	unsigned traits;
+	const char *last_end; /* Of the previous token; NULL at the start of a line. */
+	struct line_state state;
 };
 
 static void add_token(struct token_list *list, uint32_t hash, uint32_t mark)
@@ -48,30 +54,17 @@ static uint32_t indent_before(const struct text *text, const char *at)
 	return width;
 }
 
-/* A line that goes on with the statement above it may be indented in any way. */
-static bool continues_statement(const struct lexing *lexing, const struct token *token)
-{
-	return (lexing->last_end && strchr("([{,\\", lexing->last_end[-1])) ||
-	       strchr(")]}", token->text.at[0]);
-}
-
-/* Add the token for a change of indentation, if there is one. Returns the line's flags. */
-static uint32_t start_line(struct lexing *lexing, const struct token *token, bool is_plain)
+static void add_indent(struct lexing *lexing, const struct token *token)
 {
 	const struct text *text = lexing->list->text;
-	uint32_t indent;
+	uint32_t indent = indent_before(text, token->text.at);
 
-	is_plain &= token->kind == TOKEN_WORD;
-	if (!lexing->counts_indent)
-		return MARK_STARTS_LINE | (is_plain ? MARK_RESUMES : 0);
-	if (continues_statement(lexing, token))
-		return MARK_STARTS_LINE;
-	indent = indent_before(text, token->text.at);
-	if (indent != lexing->indent)
-		add_token(lexing->list, SAME_INDENT + indent - lexing->indent,
-			  MARK_STARTS_LINE | (token->text.at - text->data));
-	lexing->indent = indent;
-	return MARK_STARTS_LINE | (is_plain && !indent ? MARK_RESUMES : 0);
+	if (lexing->state.continues || strchr(")]}", *token->text.at) ||
+	    indent == lexing->state.indent)
+		return;
+	add_token(lexing->list, SAME_INDENT + indent - lexing->state.indent,
+		  MARK_STARTS_LINE | (token->text.at - text->data));
+	lexing->state.indent = indent;
 }
 
 /* Whether the directive that starts with this token is `#if 0`. */
@@ -100,177 +93,148 @@ static void skip_switched_off(struct scanner *scanner)
 	}
 }
 
-/* Returns false at the end of the text. */
-static bool lex_token(struct lexing *lexing)
+static void take_token(struct lexing *lexing, const struct token *token)
+{
+	uint32_t mark = (token->text.at - lexing->list->text->data) |
+			(token->kind == TOKEN_SYMBOL ? 0 : MARK_IS_WORD);
+	const char *gap = lexing->last_end;
+
+	while (gap && gap < token->text.at && *gap != '\n')
+		gap++;
+	if (!gap || gap < token->text.at)
+		mark |= MARK_STARTS_LINE;
+	lexing->last_end = token->text.at + token->text.len;
+	if (lexing->traits & TRAIT_INDENTED) {
+		if (mark & MARK_STARTS_LINE)
+			add_indent(lexing, token);
+		lexing->state.continues = strchr("([{,\\", lexing->last_end[-1]) != NULL;
+	}
+	add_token(lexing->list, token_hash(token->text), mark);
+}
+
+/* Read the tokens that start before `end`. Returns whether the last of them ends there too. */
+static bool read_up_to(struct lexing *lexing, const char *end)
 {
 	struct scanner *scanner = &lexing->scanner;
-	bool is_plain = !scanner->plain.len && !scanner->heredocs.len && !scanner->depth;
-	const char *gap = lexing->last_end;
 	struct token token;
-	uint32_t mark;
 
-	if (!code_next(&token, scanner))
-		return false;
-	if (*token.text.at == '#' && lexing->has_directives && switches_off(*scanner, &token)) {
-		skip_switched_off(scanner);
-		return lex_token(lexing);
+	while (scanner->rest.at < end && scanner_next(&token, scanner)) {
+		if (*token.text.at == '#' && lexing->traits & TRAIT_PREPROCESSOR &&
+		    switches_off(*scanner, &token))
+			skip_switched_off(scanner);
+		else if (token.kind != TOKEN_COMMENT)
+			take_token(lexing, &token);
 	}
-	mark = (token.text.at - lexing->list->text->data) |
-	       (token.kind == TOKEN_SYMBOL ? 0 : MARK_IS_WORD);
-	while (gap && gap < token.text.at && *gap != '\n')
-		gap++;
-	if (!gap || gap < token.text.at)
-		mark |= start_line(lexing, &token, is_plain);
-	add_token(lexing->list, token_hash(token.text), mark);
-	lexing->last_end = token.text.at + token.text.len;
-	return true;
+	return scanner->rest.at == end;
 }
 
-/* Reusing another version */
+/* Remembering paragraphs */
 
-/* The first token whose offset is not below `offset`. */
-static uint32_t token_at_offset(const struct token_list *list, uint32_t offset)
-{
-	uint32_t low = 0, high = list->marks.len;
-
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if ((list->marks.at[middle] & MARK_OFFSET) < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-static void copy_tokens(struct token_list *list, const struct token_list *from,
-			struct line_range range, uint32_t shift)
-{
-	size_t len = list->hashes.len;
-
-	vec_reserve(&list->hashes, len + range_len(range));
-	vec_reserve(&list->marks, len + range_len(range));
-	memcpy(list->hashes.at + len, from->hashes.at + range.first,
-	       range_len(range) * sizeof(uint32_t));
-	for (uint32_t i = range.first; i < range.end; i++)
-		list->marks.at[len++] = from->marks.at[i] + shift;
-	list->hashes.len = list->marks.len = len;
-}
-
-static struct span bytes_from(const struct text *text, uint32_t offset)
-{
-	return (struct span){ text->data + offset, text->size - offset };
-}
-
-/* Another version of the text, and a way to find its definitions in this one. */
-struct reuse {
-	const struct token_list *similar;
-	GHashTable *starts; /* From the hash of the bytes at a definition's start to its offset. */
+struct paragraph {
+	uint64_t key;
+	struct line_state after;
+	uint32_t count;
+	uint32_t items[]; /* The hashes, then the marks, whose offsets start at the paragraph. */
 };
 
-/* A line that is not indented, or that follows an empty one, most often starts a definition. */
-static bool may_start_definition(const struct text *text, uint32_t offset)
+/* The end of the last token before an empty line, or of the text. */
+static const char *paragraph_end(struct span rest)
 {
-	const char *at = text->data + offset;
+	const char *end = rest.len > PARAGRAPH_BYTES ? memmem(rest.at + PARAGRAPH_BYTES,
+							      rest.len - PARAGRAPH_BYTES, "\n\n", 2)
+						     : NULL;
 
-	while (at > text->data && (at[-1] == ' ' || at[-1] == '\t'))
-		at--;
-	return at == text->data + offset || (at > text->data + 1 && at[-2] == '\n');
+	if (!end)
+		return rest.at + rest.len;
+	while (end > rest.at + 1 && g_ascii_isspace(end[-1]))
+		end--;
+	return end;
 }
 
-static void *start_key(const struct text *text, uint32_t offset)
+static void remember(struct paragraphs *known, uint64_t key, const struct lexing *lexing,
+		     size_t first, uint32_t offset)
 {
-	return GSIZE_TO_POINTER(
-		hash_bytes(text->data + offset, MIN(text->size - offset, KEY_BYTES)));
-}
+	const struct token_list *list = lexing->list;
+	uint32_t count = list->hashes.len - first;
+	size_t size = sizeof(struct paragraph) + sizeof(uint32_t) * 2 * count;
+	struct paragraph *paragraph = g_malloc(size);
 
-/* The offset in the other version of the definition that starts here; 0 if there is none. */
-static uint32_t find_start(struct reuse *reuse, const struct text *text, uint32_t offset)
-{
-	const struct token_list *similar = reuse->similar;
-
-	if (!may_start_definition(text, offset))
-		return 0;
-	if (!reuse->starts) {
-		reuse->starts = g_hash_table_new(NULL, NULL);
-		vec_each (mark, &similar->marks)
-			if (*mark & MARK_RESUMES &&
-			    may_start_definition(similar->text, *mark & MARK_OFFSET))
-				g_hash_table_insert(reuse->starts,
-						    start_key(similar->text, *mark & MARK_OFFSET),
-						    GUINT_TO_POINTER(*mark & MARK_OFFSET));
+	*paragraph = (struct paragraph){ key, lexing->state, count };
+	for (uint32_t i = 0; i < count; i++) {
+		paragraph->items[i] = list->hashes.at[first + i];
+		paragraph->items[count + i] = list->marks.at[first + i] - offset;
 	}
-	return GPOINTER_TO_UINT(g_hash_table_lookup(reuse->starts, start_key(text, offset)));
+	if ((known->size += size) > PARAGRAPHS_BUDGET) {
+		g_hash_table_remove_all(known->table);
+		known->size = size;
+	}
+	g_hash_table_add(known->table, paragraph);
 }
 
-/*
- * If the other version has the last token at `from`, copy the tokens of the whole lines that follow
- * it in both, and move the scanner past them. Returns whether there were any.
- */
-static bool reuse_from(struct lexing *lexing, const struct token_list *similar, uint32_t from)
+static void recall(struct lexing *lexing, const struct paragraph *paragraph, uint32_t offset)
 {
 	struct token_list *list = lexing->list;
-	uint32_t mark = *vec_last(&list->marks), offset = mark & MARK_OFFSET, first, end, common;
+	size_t len = list->hashes.len, count = paragraph->count;
+	uint32_t *marks = vec_reserve(&list->marks, len + count) + len;
 
-	if (from >= similar->text->size)
-		return false;
-	common =
-		span_common_prefix(bytes_from(list->text, offset), bytes_from(similar->text, from));
-	if (common < KEY_BYTES)
-		return false;
-	first = token_at_offset(similar, from + 1);
-	end = token_at_offset(similar,
-			      similar->text->starts[text_line_at(similar->text, from + common)]);
-	while (end > first && !(similar->marks.at[--end] & MARK_RESUMES))
-		continue;
-	if (end <= first || similar->marks.at[first - 1] != mark - offset + from)
-		return false;
-	copy_tokens(list, similar, (struct line_range){ first, end }, offset - from);
-	lexing->scanner.rest =
-		bytes_from(list->text, (similar->marks.at[end] & MARK_OFFSET) + offset - from);
-	lexing->last_end = NULL;
-	return true;
+	memcpy(vec_reserve(&list->hashes, len + count) + len, paragraph->items,
+	       count * sizeof(uint32_t));
+	for (size_t i = 0; i < count; i++)
+		marks[i] = paragraph->items[count + i] + offset;
+	list->hashes.len = list->marks.len = len + count;
+	lexing->state = paragraph->after;
 }
 
-/* The text may be as in the other version from its start, up to its end, or for one definition. */
-static void reuse_after_token(struct lexing *lexing, struct reuse *reuse)
+static void read_paragraph(struct lexing *lexing, struct paragraphs *known)
 {
-	const struct text *text = lexing->list->text;
-	uint32_t offset = *vec_last(&lexing->list->marks) & MARK_OFFSET, start;
+	struct span *rest = &lexing->scanner.rest,
+		    bytes = { rest->at, paragraph_end(*rest) - rest->at };
+	uint32_t offset = rest->at - lexing->list->text->data;
+	uint64_t key = hash_mix(
+		hash_mix(hash_bytes(bytes.at, bytes.len), (uintptr_t)lexing->list->language),
+		hash_bytes(&lexing->state, sizeof(lexing->state)));
+	bool starts_line = *rest->at == '\n' || !lexing->last_end;
+	const struct paragraph *paragraph =
+		starts_line ? g_hash_table_lookup(known->table, &key) : NULL;
+	size_t first = lexing->list->hashes.len;
 
-	if (reuse_from(lexing, reuse->similar, offset) ||
-	    reuse_from(lexing, reuse->similar, offset + reuse->similar->text->size - text->size) ||
-	    text->size - offset < LEAST_SEARCHED)
-		return;
-	start = find_start(reuse, text, offset);
-	if (start)
-		reuse_from(lexing, reuse->similar, start);
+	if (paragraph) {
+		recall(lexing, paragraph, offset);
+		*rest = (struct span){ bytes.at + bytes.len, rest->len - bytes.len };
+		lexing->last_end = rest->at;
+	} else if (read_up_to(lexing, bytes.at + bytes.len) && starts_line) {
+		remember(known, key, lexing, first, offset);
+	}
 }
 
 struct token_list *token_list_new(struct text *text, const struct language *language,
-				  const struct token_list *similar)
+				  struct paragraphs *known)
 {
 	struct token_list *list = g_rc_box_new0(struct token_list);
-	struct lexing lexing = { list, scanner_of_file(bytes_from(text, 0), language),
-				 language && language->traits & TRAIT_INDENTED,
-				 language && language->traits & TRAIT_PREPROCESSOR };
-	/* A heredoc or a regular expression is known by what follows it, however far away. */
-	bool can_reuse =
-		similar && similar->language == language && !(language && language->skip_literal);
-	struct reuse reuse = { similar };
+	struct lexing lexing = { list,
+				 scanner_of_file((struct span){ text->data, text->size }, language),
+				 language ? language->traits : 0 };
+	struct token token;
 
 	*list = (struct token_list){ text_ref(text), language };
-	vec_reserve(&list->hashes,
-		    can_reuse ? similar->hashes.len + similar->hashes.len / 16 : text->size / 6);
-	vec_reserve(&list->marks, list->hashes.capacity);
+	vec_reserve(&list->hashes, text->size / 4);
+	vec_reserve(&list->marks, text->size / 4);
 	add_token(list, FILE_START, MARK_STARTS_LINE);
-	while (lex_token(&lexing))
-		if (can_reuse && *vec_last(&list->marks) & MARK_RESUMES)
-			reuse_after_token(&lexing, &reuse);
-	g_clear_pointer(&reuse.starts, g_hash_table_destroy);
+	if (!known->table)
+		known->table = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	/* A heredoc or a regular expression is known by what is around it, however far away. */
+	if (language && language->skip_literal)
+		while (code_next(&token, &lexing.scanner))
+			take_token(&lexing, &token);
+	while (lexing.scanner.rest.len)
+		read_paragraph(&lexing, known);
 	add_token(list, FILE_END, MARK_STARTS_LINE | text->size);
 	return list;
+}
+
+void paragraphs_release(struct paragraphs *known)
+{
+	g_clear_pointer(&known->table, g_hash_table_destroy);
 }
 
 struct token_list *token_list_ref(struct token_list *list)

@@ -17,8 +17,6 @@ enum {
 /* A token's mark holds its offset in the text, below these flags. */
 enum {
 	MARK_STARTS_LINE = 1 << 30,
-	MARK_RESUMES =
-		1 << 29, /* The text from this token on is read alike, whatever came before. */
 	MARK_IS_WORD = 1 << 28, /* Or a literal: anything but a symbol. */
 	MARK_OFFSET = MARK_IS_WORD - 1
 };
@@ -30,12 +28,17 @@ struct token_list {
 	u32_vec hashes, marks;
 };
 
-/*
- * `similar` may be NULL. If it is another version of the file, only the stretches in which the two
- * differ are read again.
+/* Versions of a file share most of their paragraphs, so the tokens of each are kept. Start at zero.
  */
+struct paragraphs {
+	GHashTable *table;
+	size_t size;
+};
+
+void paragraphs_release(struct paragraphs *known);
+
 struct token_list *token_list_new(struct text *text, const struct language *language,
-				  const struct token_list *similar);
+				  struct paragraphs *known);
 struct token_list *token_list_ref(struct token_list *list);
 void token_list_unref(struct token_list *list);
 
