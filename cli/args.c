@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/span.h"
@@ -99,6 +101,40 @@ static bugborn_status take_operand(struct args *args, char *word, bugborn_error 
 	return BUGBORN_OK;
 }
 
+static bool is_same_file(const char *path, const struct stat *file)
+{
+	struct stat other;
+	int failed = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other);
+
+	return !failed && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* The file that an option writes must be none that the command reads, under whatever name. */
+static bugborn_status check_output(const struct parser *parser, const char *path,
+				   bugborn_error *err)
+{
+	struct stat output;
+
+	if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+		return BUGBORN_OK;
+	for (const char *const *operand = args_operands(parser->args); *operand; operand++)
+		if (is_same_file(*operand, &output))
+			return error_fail(err, BUGBORN_EINVALID,
+					  "the output would overwrite the cases in '%s'", path);
+	vec_each (flag, &parser->flags) {
+		bool is_own = flag < parser->flags.at + parser->own;
+		const char *value =
+			(is_own ? args_get : args_get_setting)(parser->args, flag->name);
+
+		if (value && value != path && g_strcmp0(flag->value, "FILE") == 0 &&
+		    is_same_file(value, &output))
+			return error_fail(err, BUGBORN_EINVALID,
+					  "the output would overwrite '%s', which --%s names", path,
+					  flag->name);
+	}
+	return BUGBORN_OK;
+}
+
 bugborn_status args_parse(struct args *out, const struct command *command, char **argv,
 			  bugborn_error *err)
 {
@@ -126,6 +162,10 @@ bugborn_status args_parse(struct args *out, const struct command *command, char 
 	g_ptr_array_add(out->options, NULL);
 	g_ptr_array_add(out->settings, NULL);
 	g_ptr_array_add(out->operands, NULL);
+	if (status == BUGBORN_OK)
+		status = check_output(&parser, args_get(out, "output"), err);
+	if (status == BUGBORN_OK)
+		status = check_output(&parser, args_get_setting(out, "save-rows"), err);
 	vec_release(&parser.flags);
 	return status;
 }

@@ -27,15 +27,11 @@ bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugbor
 		return args_refuse(args, err, "name a file of cases, or - for standard input");
 	if (plan->repo_path && plan->repos_dir)
 		return args_refuse(args, err, "give either -C or --repos, not both");
-	if (plan->repos_dir && !args_get(args, "dry-run") &&
-	    !g_file_test(plan->repos_dir, G_FILE_TEST_IS_DIR)) {
-		error_set(err, "there is no folder '%s'", plan->repos_dir);
-		error_hint(err, "--repos names the folder that holds the clones");
-		return BUGBORN_ENOTFOUND;
-	}
 	status = args_get_count(&plan->jobs, args, "jobs", 1, MAX_JOBS, err);
 	if (status == BUGBORN_OK)
 		status = args_get_count(&plan->max_open, args, "max-open", 1, MAX_JOBS, err);
+	if (status == BUGBORN_OK && !args_get(args, "dry-run"))
+		status = runner_check_places(plan, err);
 	return status;
 }
 
@@ -66,4 +62,19 @@ void cases_report_failure(const struct job *job, size_t *failures, struct progre
 	console_error(&err);
 	if (*failures == FAILURES_SHOWN)
 		console_say("further failures are not shown here");
+}
+
+static void watch(const struct job *job, void *payload)
+{
+	struct watcher *watcher = payload;
+
+	if (job->status != BUGBORN_OK)
+		cases_report_failure(job, &watcher->failures, &watcher->progress);
+	progress_step(&watcher->progress);
+}
+
+void cases_watch(struct run_plan *plan, struct watcher *watcher)
+{
+	plan->watch = watch;
+	plan->watcher = watcher;
 }

@@ -1,15 +1,12 @@
 #include "console.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/escape.h"
+#include "base/output.h"
 #include "report/json.h"
 
 static atomic_int caught;
@@ -22,45 +19,19 @@ bool console_has_color(void)
 	       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-static bugborn_status note_closed_pipe(bugborn_error *err)
+bugborn_status console_note_closed_pipe(bugborn_status status, const bugborn_error *err)
 {
-	caught = SIGPIPE;
-	return error_fail(err, BUGBORN_ECANCELED, "%s", "");
-}
-
-/* Word the failure in `errno`, and cut from a file the part of a line that `written` ends with. */
-static bugborn_status fail_write(int fd, const char *name, struct span written, bugborn_error *err)
-{
-	const char *last = memrchr(written.at, '\n', written.len), *cause = g_strerror(errno);
-	off_t torn = written.at + written.len - (last ? last + 1 : written.at);
-	off_t end = lseek(fd, 0, SEEK_CUR);
-	struct stat file;
-
-	if (fstat(fd, &file) == 0 && file.st_size == end && ftruncate(fd, end - torn) == 0)
-		lseek(fd, 0, SEEK_END);
-	return error_fail(err, BUGBORN_EIO, "cannot write to %s: %s", name, cause);
-}
-
-bugborn_status console_write(int fd, const char *name, const GString *text, bugborn_error *err)
-{
-	for (size_t done = 0; done < text->len;) {
-		ssize_t written = write(fd, text->str + done, text->len - done);
-
-		if (written >= 0)
-			done += (size_t)written;
-		else if (errno == EAGAIN)
-			poll(&(struct pollfd){ fd, POLLOUT }, 1, -1);
-		else if (errno == EPIPE)
-			return note_closed_pipe(err);
-		else if (errno != EINTR)
-			return fail_write(fd, name, (struct span){ text->str, done }, err);
-	}
-	return BUGBORN_OK;
+	if (status == BUGBORN_ECANCELED && !caught && !(err && err->message[0]))
+		caught = SIGPIPE;
+	return status;
 }
 
 bugborn_status console_print(const GString *text, bugborn_error *err)
 {
-	return console_write(STDOUT_FILENO, "standard output", text, err);
+	struct span lines = { text->str, text->len };
+
+	return console_note_closed_pipe(output_write(STDOUT_FILENO, "standard output", lines, err),
+					err);
 }
 
 bugborn_status console_print_json(const json_t *value, bugborn_error *err)

@@ -10,11 +10,12 @@
 bool console_has_color(void);
 
 /*
- * Write all of `text`, unbuffered, to the file called `name`, or to standard output. A closed pipe
- * is BUGBORN_ECANCELED with an empty message: the command cleans up, and dies of SIGPIPE in
- * silence. A full disk leaves the file with whole lines.
+ * Pass on the status of an output_write(). After a closed pipe the command cleans up, and then dies
+ * of SIGPIPE in silence.
  */
-bugborn_status console_write(int fd, const char *name, const GString *text, bugborn_error *err);
+bugborn_status console_note_closed_pipe(bugborn_status status, const bugborn_error *err);
+
+/* Write to standard output in that way. */
 bugborn_status console_print(const GString *text, bugborn_error *err);
 bugborn_status console_print_json(const json_t *value, bugborn_error *err);
 

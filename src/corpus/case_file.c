@@ -4,9 +4,6 @@
 #include "corpus/cell.h"
 #include "corpus/records.h"
 
-/* Lines of titles and notes that may stand above the cases. */
-#define MAX_PREAMBLE 100
-
 enum shape {
 	SHAPE_UNKNOWN,
 	SHAPE_JSON,

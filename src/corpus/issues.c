@@ -137,6 +137,15 @@ static bugborn_status read_date(int64_t *out, const struct issue_list *list, con
 	return is_read ? BUGBORN_OK : cell_read_date(out, span_of(date), err);
 }
 
+static bool is_key(struct span text)
+{
+	char *key = key_new(text);
+	bool matches = g_regex_match_simple("^(#|[A-Z][\\w-]*)\\d+$", key, 0, 0);
+
+	g_free(key);
+	return matches;
+}
+
 static bugborn_status add_issue(struct issue_list *list, struct span key, const char *date,
 				bugborn_error *err)
 {
@@ -144,7 +153,7 @@ static bugborn_status add_issue(struct issue_list *list, struct span key, const 
 
 	issue->key = key_new(key);
 	g_hash_table_replace(list->issues, issue->key, issue);
-	if (!g_regex_match_simple("^(#|[A-Z][\\w-]*)\\d+$", issue->key, 0, 0)) {
+	if (!is_key(key)) {
 		error_set(err, "'%.*s' is no issue's key", SPAN_ARGS(key));
 		error_hint(err, "write it as RING-123 or 123, in a column called 'key'");
 		return BUGBORN_EINVALID;
@@ -245,15 +254,23 @@ static bool peek_entry(struct span *out, struct input *input)
 }
 
 /* A line is a key, and perhaps its date after a space, a comma or a semicolon. */
+static struct span key_of_line(struct span line)
+{
+	size_t len = 0;
+
+	while (len < line.len && !strchr(" \t,;", line.at[len]))
+		len++;
+	return (struct span){ line.at, len };
+}
+
 static bool next_line(struct record *out, struct input *input)
 {
 	struct span line;
-	size_t len = 0;
+	size_t len;
 
 	if (!peek_entry(&line, input))
 		return false;
-	while (len < line.len && !strchr(" \t,;", line.at[len]))
-		len++;
+	len = key_of_line(line).len;
 	out->line = input->line;
 	out->fields = json_pack("{s:o}", "key", json_stringn_nocheck(line.at, len));
 	if (len++ < line.len)
@@ -270,22 +287,44 @@ struct issue_reader {
 	struct table_reader table;
 };
 
+/* Titles and notes may stand above the header, or above the first key of a list that has none. */
+static void skip_preamble(struct issue_reader *reader)
+{
+	size_t offset = 0, start = SIZE_MAX;
+	struct span line;
+
+	for (size_t lines = 0;
+	     lines < MAX_PREAMBLE && input_peek_line(&line, reader->input, offset); lines++) {
+		bool is_header = open_table(&reader->table, line);
+
+		if (start == SIZE_MAX && is_key(key_of_line(cell_trim(line))))
+			start = offset;
+		offset += line.len + 1;
+		if (is_header && reader->table.columns[1]) {
+			start = offset;
+			break;
+		}
+		if (is_header && start == SIZE_MAX)
+			start = offset;
+		table_reader_release(&reader->table);
+	}
+	input_take(reader->input, start == SIZE_MAX ? 0 : start);
+}
+
 static void find_shape(struct issue_reader *reader)
 {
 	struct span first;
 
-	if (!peek_entry(&first, reader->input))
-		return;
-	reader->is_json = json_reader_suits(first);
-	if (!reader->is_json && open_table(&reader->table, first))
-		input_take_line(reader->input);
+	reader->is_json = peek_entry(&first, reader->input) && json_reader_suits(first);
+	if (!reader->is_json)
+		skip_preamble(reader);
 }
 
 static bool next_record(struct record *out, struct issue_reader *reader)
 {
 	if (reader->is_json)
 		return json_reader_next(out, &reader->json, reader->input);
-	if (reader->table.columns && reader->table.columns[1])
+	if (reader->table.columns)
 		return table_reader_next(out, &reader->table, reader->input);
 	return next_line(out, reader->input);
 }

@@ -7,7 +7,10 @@
 
 #include <jansson.h>
 
-#include "corpus/input.h"
+#include "base/input.h"
+
+/* Lines of titles and notes that may stand above the rows. */
+#define MAX_PREAMBLE 100
 
 /* Either `fields` is a new object, or `status` and `err` say what is wrong with the row. */
 struct record {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/span.h"
+#include "git/git.h"
 
 /* Cases that are read but not yet delivered. */
 #define WINDOW 2048
@@ -146,6 +147,22 @@ void runner_vet(struct bug_case *bug, const struct run_plan *plan)
 		g_free(runner_locate(&discover, bug, plan));
 }
 
+bugborn_status runner_check_places(const struct run_plan *plan, bugborn_error *err)
+{
+	bugborn_status status = BUGBORN_OK;
+	struct git *git = NULL;
+
+	if (plan->repos_dir && !g_file_test(plan->repos_dir, G_FILE_TEST_IS_DIR)) {
+		error_set(err, "there is no folder '%s'", plan->repos_dir);
+		error_hint(err, "--repos names the folder that holds the clones");
+		return BUGBORN_ENOTFOUND;
+	}
+	if (plan->repo_path)
+		status = git_open(&git, plan->repo_path, true, err);
+	git_free(git);
+	return status;
+}
+
 /* Takes over `path`. */
 static struct work_slot *place_at(struct runner *runner, char *path, bool discover)
 {
@@ -276,6 +293,15 @@ static bool try_work(struct runner *runner)
 	return true;
 }
 
+bugborn_status runner_deliver(const struct run_plan *plan, struct job *job, bugborn_error *err)
+{
+	bugborn_status status = plan->deliver(job, plan->payload, err);
+
+	if (status == BUGBORN_OK && plan->watch)
+		plan->watch(job, plan->watcher);
+	return status;
+}
+
 static bool try_deliver(struct runner *runner)
 {
 	struct slot *slot = g_queue_peek_head(&runner->window);
@@ -291,7 +317,7 @@ static bool try_deliver(struct runner *runner)
 	g_queue_pop_head(&runner->window);
 	runner->delivering = true;
 	g_mutex_unlock(&runner->mutex);
-	status = runner->plan->deliver(&slot->job, runner->plan->payload, &err);
+	status = runner_deliver(runner->plan, &slot->job, &err);
 	slot_free(slot, runner->plan);
 	g_mutex_lock(&runner->mutex);
 	runner->delivering = false;

@@ -43,6 +43,10 @@ struct run_plan {
 	void (*free_result)(void *result); /* May be NULL. */
 	bool (*interrupted)(void);	   /* Polled from any thread. May be NULL. */
 	void *payload;
+
+	/* Told of each job that was delivered, one at a time. May be NULL. */
+	void (*watch)(const struct job *job, void *watcher);
+	void *watcher;
 };
 
 /*
@@ -50,6 +54,12 @@ struct run_plan {
  * interrupted. What was delivered is always the head of the input, with no gap.
  */
 bugborn_status runner_run(const struct run_plan *plan, bugborn_error *err);
+
+/* Hand a job to the plan's deliver(), and then to its watch(). */
+bugborn_status runner_deliver(const struct run_plan *plan, struct job *job, bugborn_error *err);
+
+/* Fail if `repo_path` or `repos_dir` is mistyped, so that every case would. */
+bugborn_status runner_check_places(const struct run_plan *plan, bugborn_error *err);
 
 /*
  * The path of the case's repository, which the caller frees, or NULL after rejecting the case. With

@@ -2,21 +2,19 @@
 
 #define LIST_PATH ".git-blame-ignore-revs"
 
-unsigned ignore_list_parse(oid_vec *out, struct span list)
+size_t ignore_list_read(oid_vec *out, struct input *list)
 {
-	unsigned bad = 0;
+	size_t bad = 0;
 
-	span_skip(&list, "\xef\xbb\xbf");
-	for (unsigned number = 1; list.len; number++) {
-		struct span line = span_cut(&list, '\n');
+	for (struct span line; input_peek_line(&line, list, 0); input_take_line(list)) {
+		struct span hash = span_trim(span_cut(&line, '#'));
 		struct oid id;
 
-		line = span_trim(span_cut(&line, '#'));
-		if ((line.len == 2 * OID_SHA1 || line.len == 2 * OID_SHA256) &&
-		    oid_parse(&id, line))
+		if ((hash.len == 2 * OID_SHA1 || hash.len == 2 * OID_SHA256) &&
+		    oid_parse(&id, hash))
 			vec_push(out, id);
-		else if (line.len && !bad)
-			bad = number;
+		else if (hash.len && !bad)
+			bad = list->line;
 	}
 	return bad;
 }
@@ -25,18 +23,23 @@ static void read_list(oid_vec *out, struct inquiry *inquiry, uint32_t part)
 {
 	commit_no parent = inquiry->parts.at[part].parent;
 	struct text *text = NULL;
-	unsigned bad;
+	struct input list;
+	size_t bad;
 
 	vec_each (file, &inquiry->files)
 		if (!text && file->part == part && strcmp(file->edit.new.path, LIST_PATH) == 0)
 			text = text_ref(file->edit.new.text);
 	if (!text && parent != NONE)
 		text = reader_file(&inquiry->reader, parent, LIST_PATH);
-	bad = text ? ignore_list_parse(out, (struct span){ text->data, text->size }) : 0;
-	if (bad)
-		answer_warn(inquiry->answer, "ignore-list", "each line needs a full hash, in UTF-8",
-			    "line %u of " LIST_PATH " is no commit's hash, and is passed over",
-			    bad);
+	if (!text)
+		return;
+	input_open_bytes(&list, LIST_PATH, (struct span){ text->data, text->size });
+	bad = ignore_list_read(out, &list);
+	if (bad || list.status != BUGBORN_OK)
+		answer_warn(inquiry->answer, "ignore-list", "each line needs a full hash",
+			    "line %zu of " LIST_PATH " is no commit's hash, and is passed over",
+			    MAX(bad, 1));
+	input_release(&list);
 	text_unref(text);
 }
 

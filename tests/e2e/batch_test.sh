@@ -184,3 +184,43 @@ write cases.csv commit_id,fix "$bug,False" "$fix,True"
 batch cases.csv -C repo
 expect_json '[.id, .inducing]' "[\"2\",[\"$bug\"]]"
 expect_in_stderr 'their commit is no fix: 1'
+
+begin 'a file of answers is replaced only by a real answer'
+prepare
+batch cases.csv -o answers
+cp answers before
+write unknown ffffffffff
+: >nothing
+for mistake in 'cases.csv -C rpeo' 'cases.csv -C rpeo --resume' 'cases.csv --repos repo' \
+	'unknown -C repo --format csv' 'nothing'; do
+	# shellcheck disable=SC2086 # Several words.
+	batch $mistake -o answers
+	expect_status 2
+	cmp answers before || die "'$mistake' changed the file"
+done
+expect_in_stderr "'answers' is left as it was"
+write late ffffffffff "$fix"
+batch late -C repo -o answers
+[ "$(jq -r .status answers | xargs)" = 'error ok' ] || die 'the lines that waited are lost'
+
+begin 'the output is never a file that the command reads'
+prepare
+write revs "$bug"
+ln -s revs link
+batch cases.csv --method ma --ignore-revs-file revs -o link
+expect_in_stderr 'which --ignore-revs-file names'
+[ "$(cat revs)" = "$bug" ] || die 'the list was changed'
+
+begin 'lists of revisions and of issues are read as case files are'
+commit bug sum.c 'i <= n'
+commit restyle sum.c 'k <= n'
+write sum.c 'k < n'
+save fix 'RING-12 sum: stay within the values'
+printf '# Restyle\r%s\r' "$(full restyle)" | iconv -t UTF-16 >"$HOME/revs"
+run bugborn find --method ma --format hash --ignore-revs-file "$HOME/revs"
+expect_stdout "$(full bug)"
+for head in 'sep=,\nkey,summary' 'Sprint12 bugs,\n,\nkey,summary' 'Issue\nkey,summary' 'Open bugs' 'key'; do
+	printf '%b\nRING-12,\n' "$head" >"$HOME/issues"
+	run bugborn mine --issues "$HOME/issues"
+	expect_json '.fix[0]' "$(full fix)"
+done

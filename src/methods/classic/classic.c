@@ -40,21 +40,16 @@ static const struct setting settings[] = {
 
 static bugborn_status read_ignored(oid_vec *out, const char *path, bugborn_error *err)
 {
-	GError *error = NULL;
-	char *content;
-	size_t size;
-	unsigned bad;
+	struct input list;
+	bugborn_status status = input_open(&list, path, err);
+	size_t bad = status == BUGBORN_OK ? ignore_list_read(out, &list) : 0;
 
-	if (!g_file_get_contents(path, &content, &size, &error)) {
-		error_set(err, "cannot read --ignore-revs-file: %s", error->message);
-		g_error_free(error);
-		return BUGBORN_ENOTFOUND;
-	}
-	bad = ignore_list_parse(out, (struct span){ content, size });
-	g_free(content);
-	if (!bad)
-		return BUGBORN_OK;
-	error_set(err, "line %u of '%s' is not a full commit hash", bad, path);
+	if (status == BUGBORN_OK)
+		status = input_status(&list, err);
+	input_release(&list);
+	if (status != BUGBORN_OK || !bad)
+		return status;
+	error_set(err, "line %zu of '%s' is not a full commit hash", bad, path);
 	error_hint(err, "give one unabbreviated hash a line; '#' starts a comment");
 	return BUGBORN_EINVALID;
 }

@@ -1,4 +1,4 @@
-#include "corpus/input.h"
+#include "base/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,13 +11,20 @@
 /* Enough to tell how a file is encoded. */
 #define SIGNATURE 4
 
+static struct input input_named(const char *name)
+{
+	return (struct input){ .name = g_strdup(name),
+			       .line = 1,
+			       .fd = -1,
+			       .raw = g_string_new(""),
+			       .text = g_string_new("") };
+}
+
 bugborn_status input_open(struct input *out, const char *path, bugborn_error *err)
 {
 	bool standard = strcmp(path, "-") == 0;
 
-	*out = (struct input){ .name = g_strdup(standard ? "standard input" : path), .line = 1 };
-	out->raw = g_string_new("");
-	out->text = g_string_new("");
+	*out = input_named(standard ? "standard input" : path);
 	out->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
 			   : open(path, O_RDONLY | O_CLOEXEC);
 	if (out->fd < 0)
@@ -127,24 +134,34 @@ static void decode(struct input *input)
 	g_string_erase(input->raw, 0, raw - input->raw->str);
 }
 
+static void feed(struct input *input, struct span bytes, bool is_last)
+{
+	g_string_erase(input->text, 0, (gssize)input->taken);
+	input->taken = 0;
+	g_string_append_len(input->raw, bytes.at, (gssize)bytes.len);
+	input->ended = is_last;
+	if (!input->decoder && (input->raw->len >= SIGNATURE || input->ended))
+		read_signature(input);
+	if (input->decoder)
+		decode(input);
+}
+
+void input_open_bytes(struct input *out, const char *name, struct span bytes)
+{
+	*out = input_named(name);
+	feed(out, bytes, true);
+}
+
 static void fill(struct input *input)
 {
 	char chunk[CHUNK];
 	ssize_t len = read(input->fd, chunk, sizeof(chunk));
 
-	if (len < 0) {
+	if (len < 0)
 		fail(input, errno == EINTR ? BUGBORN_ECANCELED : BUGBORN_EIO, g_strerror(errno),
 		     "");
-		return;
-	}
-	g_string_erase(input->text, 0, (gssize)input->taken);
-	input->taken = 0;
-	g_string_append_len(input->raw, chunk, len);
-	input->ended = len == 0;
-	if (!input->decoder && (input->raw->len >= SIGNATURE || input->ended))
-		read_signature(input);
-	if (input->decoder)
-		decode(input);
+	else
+		feed(input, (struct span){ chunk, (size_t)len }, len == 0);
 }
 
 int input_peek(struct input *input, size_t offset)

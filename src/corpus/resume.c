@@ -1,10 +1,9 @@
-#include "resume.h"
+#include "corpus/resume.h"
 
 #include <errno.h>
 #include <stdio.h>
 
 #include "base/error.h"
-#include "console.h"
 
 struct check {
 	struct kept *kept;
@@ -69,9 +68,7 @@ static const struct results_format *format_of(const struct check *check, struct 
 	const struct results_format *former = check->results->format->former;
 
 	if (check->line == 1 && former && span_equal(line, span_of(former->opening))) {
-		console_say(
-			"warning: '%s' has no columns for possibly affected releases; to tell which are cleared, start afresh",
-			check->path);
+		check->kept->has_former_columns = true;
 		check->results->format = former;
 	}
 	return check->results->format;
@@ -116,9 +113,5 @@ bugborn_status resume_check(struct kept *out, const char *path, struct results *
 	if (file)
 		fclose(file);
 	free(line);
-	if (status == BUGBORN_OK && out->outdated)
-		console_say(
-			"warning: %zu of the answers in '%s' are from an earlier release's model; for answers of one model, start afresh",
-			out->outdated, path);
 	return status;
 }
