@@ -24,7 +24,7 @@ static bugborn_status resume(struct batch *batch, bugborn_error *err)
 		return error_fail(err, BUGBORN_EINVALID,
 				  "cannot resume '%s': it is not a plain file", batch->output.path);
 	status = read_kept(batch, err);
-	return status == BUGBORN_OK ? answer_file_keep(&batch->output, batch->kept.size, err)
+	return status == BUGBORN_OK ? batch_output_keep(&batch->output, batch->kept.size, err)
 				    : status;
 }
 
@@ -49,8 +49,8 @@ bugborn_status batch_open(struct batch *out, const struct batch_request *request
 	out->request.results.former_identities = request->method->former_identities;
 	status = case_file_open(&out->cases, request->cases_path, false, err);
 	if (status == BUGBORN_OK)
-		status = answer_file_open(&out->output,
-					  request->dry_run ? NULL : request->output_path, err);
+		status = batch_output_open(&out->output,
+					   request->dry_run ? NULL : request->output_path, err);
 	if (status != BUGBORN_OK)
 		return status;
 	if (request->dry_run)
@@ -60,7 +60,7 @@ bugborn_status batch_open(struct batch *out, const struct batch_request *request
 
 void batch_release(struct batch *batch)
 {
-	answer_file_close(&batch->output);
+	batch_output_close(&batch->output);
 	case_file_free(batch->cases);
 }
 
@@ -131,7 +131,7 @@ static bugborn_status deliver(struct job *job, void *payload, bugborn_error *err
 	struct batch *batch = payload;
 	bool is_answer = job->status == BUGBORN_OK;
 	const GString *line = job->result = is_answer ? job->result : line_for_failure(batch, job);
-	bugborn_status status = answer_file_write(
+	bugborn_status status = batch_output_write(
 		&batch->output, (struct span){ line->str, line->len }, is_answer, err);
 
 	batch->done += status == BUGBORN_OK;
@@ -176,13 +176,13 @@ static bugborn_status answer_all(struct batch *batch, const struct run_plan *pla
 {
 	const struct results_format *format = batch->request.results.format;
 	struct span opening = span_of(batch->kept.size ? "" : format->opening);
-	bugborn_status status = answer_file_write(&batch->output, opening, false, err);
+	bugborn_status status = batch_output_write(&batch->output, opening, false, err);
 
 	if (status == BUGBORN_OK)
 		status = runner_run(plan, err);
 	if (status == BUGBORN_OK)
-		status = answer_file_write(&batch->output, span_of(format->closing), false, err);
-	return status == BUGBORN_OK ? answer_file_finish(&batch->output, err) : status;
+		status = batch_output_write(&batch->output, span_of(format->closing), false, err);
+	return status == BUGBORN_OK ? batch_output_finish(&batch->output, err) : status;
 }
 
 static void advise_resuming(const struct batch *batch, bugborn_error *err)

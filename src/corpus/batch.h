@@ -3,7 +3,7 @@
 #ifndef BUGBORN_CORPUS_BATCH_H
 #define BUGBORN_CORPUS_BATCH_H
 
-#include "corpus/answer_file.h"
+#include "corpus/batch_output.h"
 #include "corpus/resume.h"
 #include "corpus/runner.h"
 
@@ -19,7 +19,7 @@ struct batch_request {
 struct batch {
 	struct batch_request request;
 	struct case_file *cases;
-	struct answer_file output;
+	struct batch_output output;
 	struct kept kept; /* From an earlier run. */
 	size_t done;	  /* Cases that have their line, those that were kept included. */
 	size_t failures;  /* Likewise. */

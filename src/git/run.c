@@ -85,6 +85,21 @@ static void drain(GString **texts, struct pollfd *streams)
 	}
 }
 
+/* Git lists the files that it complains of on indented lines, which `rest` begins with. */
+static bugborn_status fail_with(struct span reason, struct span rest, bugborn_error *err)
+{
+	GString *message = g_string_new_len(reason.at, (gssize)reason.len);
+
+	while (span_skip(&rest, "\t")) {
+		struct span item = span_cut(&rest, '\n');
+
+		g_string_append_printf(message, " %.*s", SPAN_ARGS(item));
+	}
+	error_set(err, "%s", message->str);
+	g_string_free(message, TRUE);
+	return BUGBORN_EIO;
+}
+
 static bugborn_status finish(pid_t child, const GString *complaints, bugborn_error *err)
 {
 	const char *fatal = strstr(complaints->str, "fatal: ");
@@ -96,7 +111,7 @@ static bugborn_status finish(pid_t child, const GString *complaints, bugborn_err
 	if (WIFEXITED(outcome) && WEXITSTATUS(outcome) == 0)
 		return BUGBORN_OK;
 	reason = rest.len ? span_cut(&rest, '\n') : span_of("git failed");
-	return error_fail(err, BUGBORN_EIO, "%.*s", SPAN_ARGS(reason));
+	return fail_with(reason, rest, err);
 }
 
 bugborn_status git_run_on(GBytes **out, const struct git *git, const char *const *args,

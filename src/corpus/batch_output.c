@@ -1,4 +1,4 @@
-#include "corpus/answer_file.h"
+#include "corpus/batch_output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 
 #define LOCK_SECONDS 3
 
-static bugborn_status fail_output(const struct answer_file *file, bugborn_error *err)
+static bugborn_status fail_output(const struct batch_output *file, bugborn_error *err)
 {
 	return error_fail(err, BUGBORN_EIO, "cannot write to %s: %s", file->path,
 			  g_strerror(errno));
@@ -28,11 +28,11 @@ static bool is_locked_by_another(int fd)
 	return true;
 }
 
-bugborn_status answer_file_open(struct answer_file *out, const char *path, bugborn_error *err)
+bugborn_status batch_output_open(struct batch_output *out, const char *path, bugborn_error *err)
 {
 	struct stat info;
 
-	*out = (struct answer_file){ path, STDOUT_FILENO };
+	*out = (struct batch_output){ path, STDOUT_FILENO };
 	if (!path)
 		return BUGBORN_OK;
 	out->fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
@@ -46,7 +46,7 @@ bugborn_status answer_file_open(struct answer_file *out, const char *path, bugbo
 	return BUGBORN_OK;
 }
 
-void answer_file_close(struct answer_file *file)
+void batch_output_close(struct batch_output *file)
 {
 	if (file->path && file->fd >= 0)
 		close(file->fd);
@@ -54,13 +54,13 @@ void answer_file_close(struct answer_file *file)
 		g_string_free(file->waiting, TRUE);
 }
 
-static bugborn_status write_now(const struct answer_file *file, struct span lines,
+static bugborn_status write_now(const struct batch_output *file, struct span lines,
 				bugborn_error *err)
 {
 	return output_write(file->fd, file->path ? file->path : "standard output", lines, err);
 }
 
-bugborn_status answer_file_keep(struct answer_file *file, off_t size, bugborn_error *err)
+bugborn_status batch_output_keep(struct batch_output *file, off_t size, bugborn_error *err)
 {
 	GString *waiting = file->waiting;
 	bugborn_status status;
@@ -74,16 +74,16 @@ bugborn_status answer_file_keep(struct answer_file *file, off_t size, bugborn_er
 	return status;
 }
 
-bugborn_status answer_file_write(struct answer_file *file, struct span lines, bool has_answer,
-				 bugborn_error *err)
+bugborn_status batch_output_write(struct batch_output *file, struct span lines, bool has_answer,
+				  bugborn_error *err)
 {
 	if (!file->waiting)
 		return write_now(file, lines, err);
 	g_string_append_len(file->waiting, lines.at, (gssize)lines.len);
-	return has_answer ? answer_file_keep(file, 0, err) : BUGBORN_OK;
+	return has_answer ? batch_output_keep(file, 0, err) : BUGBORN_OK;
 }
 
-bugborn_status answer_file_finish(const struct answer_file *file, bugborn_error *err)
+bugborn_status batch_output_finish(const struct batch_output *file, bugborn_error *err)
 {
 	if (file->waiting)
 		return error_fail(err, BUGBORN_EINVALID,
