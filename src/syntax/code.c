@@ -11,9 +11,10 @@
 #define NO_LINE UINT32_MAX
 
 enum {
-	NEARBY_BYTES = 16 * 1024,    /* May be lexed to reach a line... */
-	SEARCHED_BYTES = 512 * 1024, /* ...and searched for a mark, which is far cheaper. */
+	NEARBY_BYTES = 16 * 1024,   /* May be lexed to reach a line... */
+	SEARCHED_BYTES = 32 * 1024, /* ...and searched for a mark, which is far cheaper. */
 	MAX_MARKS = 1024,
+	MAX_OPENERS = 4,
 };
 
 /* A comment or a string of several lines, in offsets. */
@@ -40,14 +41,49 @@ static struct long_token long_token_of(const struct text *text, const struct tok
 	return (struct long_token){ start, start + token->text.len, token->kind };
 }
 
+/* A long token starts on a line that has one of a few bytes, so other lines need no lexing. */
+struct openers {
+	const char *bytes;	       /* NULL if any line may start one. */
+	const char *next[MAX_OPENERS]; /* Where each occurs next, once that was looked for. */
+	const char *passed;	       /* The lexer is on its way to just past an opener, here. */
+};
+
+static struct openers openers_of(const struct language *language)
+{
+	if (language->skip_literal)
+		return (struct openers){ NULL };
+	return (struct openers){ language->traits & TRAIT_SHORT_STRINGS ? "/\\" : "/\"'`" };
+}
+
+static void skip_to_opener(struct span *rest, struct openers *openers)
+{
+	const char *end = rest->at + rest->len, *first = end, *above;
+
+	if (!openers->bytes || (openers->passed && rest->at < openers->passed))
+		return;
+	for (size_t i = 0; openers->bytes[i]; i++) {
+		const char **next = &openers->next[i];
+
+		if ((!*next || *next < rest->at) &&
+		    !(*next = memchr(rest->at, openers->bytes[i], rest->len)))
+			*next = end;
+		first = MIN(first, *next);
+	}
+	above = memrchr(rest->at, '\n', first - rest->at);
+	if (above)
+		*rest = (struct span){ above, end - above };
+	openers->passed = first + (first < end);
+}
+
 static struct text_note *long_tokens_new(const struct text *text, const struct language *language)
 {
 	struct scanner scanner = scanner_of_text(text, language);
+	struct openers openers = openers_of(language);
 	VEC(struct long_token) found = { 0 };
 	struct long_tokens *tokens;
 	struct token token;
 
-	while (scanner_next(&token, &scanner))
+	while (skip_to_opener(&scanner.rest, &openers), scanner_next(&token, &scanner))
 		if ((token.kind == TOKEN_STRING || token.kind == TOKEN_COMMENT) &&
 		    memchr(token.text.at, '\n', token.text.len))
 			vec_push(&found, long_token_of(text, &token));
@@ -100,17 +136,20 @@ static bool ends_closing_mark(const struct text *text, const char *slash)
 static uint32_t find_plain_line(const struct text *text, uint32_t line)
 {
 	const char *from = text->data + text->starts[line], *at = from;
+	const char *top = from - MIN(text->starts[line], SEARCHED_BYTES);
 
-	for (int marks = 0; marks < MAX_MARKS && from - at < SEARCHED_BYTES &&
-			    from - (text->data + text->starts[line]) < NEARBY_BYTES;
+	for (int marks = 0;
+	     marks < MAX_MARKS && from - (text->data + text->starts[line]) < NEARBY_BYTES;
 	     marks++) {
 		if (follows_backslash(text, line))
 			line--;
-		else if ((at = memrchr(text->data, '/', at - text->data)) && at[1] == '*')
+		else if ((at = memrchr(top, '/', at - top)) && at[1] == '*')
 			line = text_line_at(text, at - text->data);
-		else if (!at || ends_closing_mark(text, at))
+		else if (!at)
+			return top == text->data ? line : NO_LINE;
+		else if (ends_closing_mark(text, at))
 			return line;
-		at = MIN(at, text->data + text->starts[line]);
+		at = CLAMP(text->data + text->starts[line], top, at);
 	}
 	return NO_LINE;
 }
