@@ -168,6 +168,15 @@ class Reasons(Case):
         )
         self.assertIn("text.strip()", next(iter(self.reasons(bug).values())))
 
+    def test_a_change_log_accuses_nobody_beside_other_files(self):
+        self.commit("start", {"ChangeLog": "first\nlast\n", "ring.c": "int slots = 4;\n"})
+        self.commit("grow", {"ring.c": "int slots = 8;\n"})
+        self.commit("note", {"ChangeLog": "grown\nfirst\nlast\n"})
+        self.commit("mend", {"ChangeLog": "mended\ngrown\nfirst\nlast\n", "stub.c": "int stub;\n"})
+        self.assertNotIn("ChangeLog", self.bugborn("find").stdout)
+        self.commit("typo", {"ChangeLog": "mended\ngrew\nfirst\nlast\n"})
+        self.assertIn("ChangeLog", self.bugborn("find").stdout)
+
 
 if __name__ == "__main__":
     unittest.main()

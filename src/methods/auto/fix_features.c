@@ -117,13 +117,25 @@ static void drop_derived(struct fix_features *fix)
 	fix->files.len = kept;
 }
 
+/* Nearly every commit writes in a change log, so its history is long and says nothing of the code.
+ */
+static bool only_logs_changes(const struct inquiry *inquiry)
+{
+	vec_each (file, &inquiry->files)
+		if (file->role != PATH_CHANGELOG)
+			return false;
+	return true;
+}
+
 static void choose_files(struct fix_features *fix)
 {
 	struct inquiry *inquiry = fix->inquiry;
+	bool takes_logs = only_logs_changes(inquiry);
 	float most;
 
 	vec_each (file, &inquiry->files)
-		if (!oid_is_zero(&file->edit.old.blob) && !is_repeat(fix, &file->edit))
+		if (!oid_is_zero(&file->edit.old.blob) &&
+		    (takes_logs || file->role != PATH_CHANGELOG) && !is_repeat(fix, &file->edit))
 			vec_push(&fix->files, weigh_file(file));
 	vec_sort(&fix->files, weightiest_first);
 	drop_derived(fix);
