@@ -2,6 +2,7 @@
 #include "history/index.h"
 
 #include "history/index_files.h"
+#include "history/index_sharing.h"
 
 /* Change it with any layout, and when message_words() or word_hash() give something else. */
 #define FILE_NAME "index-1"
@@ -63,7 +64,7 @@ static char *manifest_path(const struct history *history)
 	char *path = cache_file_path(history->cache, name);
 
 	g_free(name);
-	return path;
+	return path ? index_choose_shared(path, history->git) : NULL;
 }
 
 static void load(struct history *history)

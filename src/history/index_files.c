@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "history/index_sharing.h"
 #include "history/stored_file.h"
 
 enum {
@@ -254,6 +255,10 @@ static bool save(struct index_files *files, const struct index *index, int fd)
 	    !save_segments(files, &index->segments, &manifest) || !manifest_write(&manifest, fd))
 		return false;
 	*files = (struct index_files){ files->path, manifest.token, false, index->segments.len };
+	if (commit_count && !index->unread.count)
+		index_offer(files->path, &((const struct history_commit *)pool_at(
+						   index->pools[POOL_OF_COMMITS], 0))
+						  ->id);
 	return true;
 }
 

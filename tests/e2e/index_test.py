@@ -78,6 +78,22 @@ class IndexTest(History):
         self.assertGreater(self.commits_indexed_by("find"), COMMITS)
         self.assertEqual(self.commits_indexed_by("find"), 0)
 
+    def test_clones_of_one_history_share_it(self):
+        expected = self.answer()
+        self.git("clone", "-q", "--shared", ".", "../copy")
+        self.assertEqual(self.commits_indexed_by("find", "-C", "../copy"), 0)
+        self.assertEqual(self.answer("-C", "../copy"), expected)
+        self.assertEqual(len(list(self.cache.glob("*.pool-0"))), 1)
+
+    def test_a_clone_learns_nothing_from_the_commits_of_another(self):
+        self.git("clone", "-q", "--no-local", "--single-branch", "-b", "main", ".", "../behind")
+        self.git("clone", "-q", "--no-local", "--depth=3", ".", "../shallow")
+        self.answer()
+        for clone in "../behind", "../shallow":
+            self.assertEqual(self.answer("-C", clone), self.answer("-C", clone, "--no-cache"))
+        tip = self.git("rev-parse", "HEAD")
+        self.assertIn("names no commit", self.bugborn("find", "-C", "../behind", tip).stderr)
+
     def test_building_ahead_covers_all_refs_and_no_answer_sees_them(self):
         self.switch("main")
         self.git("tag", "a-tree", "HEAD^{tree}")
