@@ -18,10 +18,12 @@ static void draw(struct progress *progress, int64_t now)
 	double rate = (double)(progress->done - progress->head_start) / seconds;
 	GString *line = g_string_new(CLEAR_LINE);
 
+	if (progress->stage)
+		g_string_append_printf(line, "%s: ", progress->stage);
 	g_string_append_printf(line, "%zu", progress->done);
 	if (progress->total)
 		g_string_append_printf(line, " of %zu", progress->total);
-	g_string_append(line, " cases");
+	g_string_append(line, progress->stage ? " commits" : " cases");
 	if (rate > 0)
 		g_string_append_printf(line, ", %.*f a second", rate < 10 ? 2 : 0, rate);
 	if (rate > 0 && progress->total > progress->done) {
@@ -45,6 +47,15 @@ void progress_start(struct progress *progress, size_t done, size_t total)
 				       .started = g_get_monotonic_time() };
 	if (progress->enabled)
 		draw(progress, progress->started);
+}
+
+void progress_start_stage(struct progress *progress, const char *stage, size_t total)
+{
+	progress_hide(progress);
+	*progress = (struct progress){ .enabled = progress_is_wanted(),
+				       .total = total,
+				       .started = g_get_monotonic_time(),
+				       .stage = stage };
 }
 
 void progress_step(struct progress *progress)

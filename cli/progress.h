@@ -12,10 +12,14 @@ struct progress {
 	size_t done, total; /* The total is 0 if it is not known. */
 	size_t head_start;  /* Done by an earlier run, so no part of the rate. */
 	int64_t started, drawn;
+	const char *stage; /* NULL while it counts cases. */
 };
 
 bool progress_is_wanted(void);
 void progress_start(struct progress *progress, size_t done, size_t total);
+
+/* For a job that goes over some commits several times. `stage` must be static. */
+void progress_start_stage(struct progress *progress, const char *stage, size_t total);
 void progress_step(struct progress *progress);
 
 /* Before other output, and at the end. The next step brings the line back. */
