@@ -2,7 +2,9 @@
 #include "report/affected.h"
 
 #include "advisories.h"
+#include "advisory/write/new_record.h"
 #include "affected/affected.h"
+#include "affected/gate.h"
 #include "console.h"
 #include "git/remote.h"
 #include "methods.h"
@@ -33,21 +35,16 @@ static int64_t record_time(void)
 	return -1;
 }
 
-/* A record must name a repository, so one without a remote is named by its folder. */
 static char *record_url(const struct affected_run *request)
 {
-	const char *given = args_get(request->args, "url");
-	const char *directory = args_get(request->args, "directory");
-	char *url = given ? remote_public_url(given) : bugborn_repo_url(request->repo), *folder;
+	bool is_folder;
+	char *url = record_address(&is_folder, request->repo, args_get(request->args, "url"),
+				   args_get(request->args, "directory"));
 
-	if (url)
-		return url;
-	console_warning(&(bugborn_warning){
-		"no-remote", "no remote has a public address, so the record names a folder",
-		"give the repository's address with --url" });
-	folder = g_canonicalize_filename(directory ? directory : ".", NULL);
-	url = g_filename_to_uri(folder, NULL, NULL);
-	g_free(folder);
+	if (is_folder)
+		console_warning(&(bugborn_warning){
+			"no-remote", "no remote has a public address, so the record names a folder",
+			"give the repository's address with --url" });
 	return url;
 }
 
@@ -62,22 +59,14 @@ static bugborn_record_options record_options(const struct args *args, const char
 	return opts;
 }
 
-/* What a person should check before the record is published. */
 static void tell_doubts(const bugborn_affected *affected)
 {
-	const bugborn_answer *answer = bugborn_affected_answer(affected);
-	const bugborn_candidate *bug;
-	const bugborn_copy *copy;
+	GPtrArray *doubts = record_doubts(affected);
 	GString *question = g_string_new("");
 
-	for (size_t i = 0; (bug = bugborn_answer_inducing(answer, i)); i++)
-		if (bug->probability >= 0)
-			console_say("%s %.*s (%d%%): %s", report_claim(bug), SHORT_HASH,
-				    bug->commit, report_percent(bug->probability), bug->subject);
-	for (size_t i = 0; (copy = bugborn_affected_copy(affected, i)); i++)
-		if (copy->doubtful)
-			console_say("%.*s %s only a part of the fix", SHORT_HASH, copy->commit,
-				    copy->reverts ? "takes back" : "brings");
+	for (guint i = 0; i < doubts->len; i++)
+		console_say("%s", (const char *)doubts->pdata[i]);
+	g_ptr_array_unref(doubts);
 	if (affected->question.commit.commit)
 		question_append(question, affected);
 	fputs(question->str, stderr);
@@ -163,7 +152,11 @@ static int assess_fix(const struct affected_run *request, bugborn_error *err)
 		return exit_status;
 	answer = bugborn_affected_answer(affected);
 	if (print(affected, request, err) == BUGBORN_OK) {
-		exit_status = bugborn_answer_inducing(answer, 0) ? EXIT_ANSWER : EXIT_NO_ANSWER;
+		bool is_good = args_get(request->args, "exit-code")
+				       ? affected_clears_asked(affected, &request->options)
+				       : bugborn_answer_inducing(answer, 0) != NULL;
+
+		exit_status = is_good ? EXIT_ANSWER : EXIT_NO_ANSWER;
 		if (!args_is(request->args, "format", "json"))
 			tell_warnings(answer);
 	}
@@ -217,9 +210,9 @@ static const char *record_mistake(const struct args *args)
 
 	if (audits && format_is_among(args, "html"))
 		return "--advisory writes no HTML";
-	if (!audits &&
-	    (args_get(args, "branch") || args_get(args, "output") || format_is_among(args, "yaml")))
-		return "--branch, --output and --format yaml go with --advisory";
+	if (!audits && (args_get(args, "branch") || args_get(args, "output") ||
+			args_get(args, "fixes") || format_is_among(args, "yaml")))
+		return "--branch, --fixes, --output and --format yaml go with --advisory";
 	if (id && (audits || !format_is_among(args, "osv vex") || !*id))
 		return "--id names a new record: give a name, and --format osv or vex";
 	if (url && !format_is_among(args, audits ? "vex" : "osv cve vex"))
@@ -321,7 +314,9 @@ static const struct flag flags[] = {
 	{ "package", 0, "NAME",
 	  "in a monorepo, judge this package's tags (default: the fixed one's)" },
 	{ "tree", 0, "DIR", "also judge this folder, by its content; may be repeated" },
-	{ "base", 0, "REV", "the release that the folders were made from" },
+	{ "base", 0, "REV",
+	  "the release that the folders were made from (default: what their files show)" },
+	{ "exit-code", 0, NULL, "exit with 1 unless all that is asked about is cleared" },
 	{ "format", 0, "FORMAT", "what to print", "text json osv cve vex html yaml" },
 	FLAG_COMMIT_URL,
 	{ "verbose", 'v', NULL, "in text, also give every tag and branch its reason" },
@@ -332,6 +327,8 @@ static const struct flag flags[] = {
 	  "audit this OSV or CVE record, or a folder of them; - is standard input" },
 	{ "branch", 0, "NAME",
 	  "with --advisory, tell whether this branch is affected; may be repeated" },
+	{ "fixes", 0, "FILE",
+	  "with --advisory, take fixes from these lines of an id and its commits" },
 	{ "output", 'o', "DIR", "with --advisory, write each narrowed record into this folder" },
 	FLAGS_UNCOMMITTED,
 	FLAG_NO_CACHE,
@@ -369,7 +366,8 @@ const struct command affected_command = {
 		"YAML.\n\n"
 		"The exit status is 0 if the introducing commit is known, even if no tag is "
 		"affected; 1 if none can be named, or a record cannot be checked; and 2 after an "
-		"error.",
+		"error. With --exit-code it is 0 only if all that --tags, --branch and --tree name is "
+		"cleared; without those, every tag and branch.",
 	.flags = flags,
 	.examples = examples,
 	.offer_settings = methods_offer_settings,

@@ -128,7 +128,9 @@ bool warn_of_release_commits(bugborn_answer *answer, const struct inquiry *fix, 
 {
 	bool has_any = false;
 
-	for (uint32_t part = 0; part < fix->parts.len; part++)
-		has_any |= warn_of_part(answer, fix, part, refs);
+	/* A change that cannot be read looks like one that changes nothing. */
+	for (uint32_t part = 0; part < fix->parts.len && !fix->reader.unread; part++)
+		if (fix->parts.at[part].parent != NONE)
+			has_any |= warn_of_part(answer, fix, part, refs);
 	return has_any;
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/query.h"
+#include "release/published.h"
 #include "release/tag_order.h"
 #include "release/version.h"
 
@@ -26,16 +27,6 @@ bool tag_matches(const char *tag, const char *const *patterns)
 		if (fnmatch(*pattern, tag, 0) == 0)
 			return true;
 	return !patterns || !*patterns;
-}
-
-bool tag_names_package(const char *tag, const struct package *package)
-{
-	struct span prefix = version_prefix(tag);
-
-	if (package_is_called(package, prefix))
-		return true;
-	span_cut(&prefix, '/');
-	return prefix.len && !package_is_module(package) && package_is_called(package, prefix);
 }
 
 static bool has_tags(const struct package *package, const ref_vec *tags)
@@ -80,7 +71,7 @@ static bool tag_may_release(const struct ref *tag, const struct package *package
 
 bool tag_releases(const struct ref *tag, const struct package *package, struct reader *reader)
 {
-	return !*package->folder || tag_names_package(tag->name, package) ||
+	return !package_tag_folder(package).len || tag_names_package(tag->name, package) ||
 	       tag_may_release(tag, package, reader);
 }
 
@@ -104,7 +95,8 @@ static void keep_own(ref_vec *tags, struct selection *selection)
 
 	selection->has_own_tags = true;
 	vec_each (package, &selection->own)
-		selection->has_own_tags &= *(*package)->folder && has_tags(*package, tags);
+		selection->has_own_tags &=
+			package_tag_folder(*package).len && has_tags(*package, tags);
 	vec_each (tag, tags)
 		if (counts(tag, selection))
 			tags->at[kept++] = *tag;
@@ -155,7 +147,7 @@ static void keep_fixed(ref_vec *tags, struct ref_scan *scan, const package_vec *
 	size_t count = tags->len;
 
 	vec_each (package, fixed) {
-		is_clear &= !*package->folder || has_tags(package, tags);
+		is_clear &= !package_tag_folder(package).len || has_tags(package, tags);
 		vec_push(&selection.own, package);
 	}
 	if (is_clear) {
@@ -210,6 +202,15 @@ static bool is_released_by(const struct package *package, const ref_vec *tags,
 	return !package->is_private;
 }
 
+/* The parts of a fix may lie on branches where the package has different names. */
+static bool is_one_manifest(const package_vec *packages)
+{
+	vec_each (package, packages)
+		if (strcmp(package->manifest, packages->at->manifest) != 0)
+			return false;
+	return true;
+}
+
 static void keep_of_fix(struct package *out, ref_vec *tags, struct ref_scan *scan,
 			const struct inquiry *fix, bool has_patterns)
 {
@@ -218,7 +219,7 @@ static void keep_of_fix(struct package *out, ref_vec *tags, struct ref_scan *sca
 	if (list_fixed(&fixed, fix, &scan->reader)) {
 		if (!has_patterns && has_prefixes(tags))
 			keep_fixed(tags, scan, &fixed);
-		if (fixed.len == 1 && is_released_by(fixed.at, tags, &scan->reader))
+		if (is_one_manifest(&fixed) && is_released_by(fixed.at, tags, &scan->reader))
 			*out = package_copy(fixed.at);
 	}
 	packages_release(&fixed);
@@ -241,8 +242,8 @@ bugborn_status tags_select(struct package *out, struct ref_scan *scan, const str
 		status = keep_named(out, &tags, scan, opts->package, err);
 	else
 		keep_of_fix(out, &tags, scan, fix, list_has_any(opts->tags));
-	if (out->version)
-		package_list_versions(out, &scan->reader, scan->reachable);
+	if (out->name)
+		package_list_published(out, &tags, &scan->reader, scan->reachable);
 	tags_sort(&tags, scan->history);
 	scan->refs.len = branches;
 	vec_each (tag, &tags)

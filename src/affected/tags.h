@@ -26,9 +26,6 @@ bugborn_status tags_select(struct package *out, struct ref_scan *scan, const str
 bool tags_keep_package(ref_vec *tags, const char *name, const package_vec *all,
 		       struct reader *reader);
 
-/* By a prefix such as "net-" or "release/net/". */
-bool tag_names_package(const char *tag, const struct package *package);
-
 /* Of a tag that names no other package: can its version be this one's? */
 bool tag_releases(const struct ref *tag, const struct package *package, struct reader *reader);
 

@@ -4,16 +4,22 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "change/mending.h"
 #include "change/names.h"
 #include "diff/words.h"
+#include "git/blob_id.h"
 
-#define ARCHIVES "7z bz2 crate deb gem gz jar nupkg rpm tar tgz war whl xz zip zst"
+#define ARCHIVES \
+	"7z aar cpio crate deb ear egg gem jar nupkg rar rpm tar tbz tbz2 tgz txz war whl zip"
+#define COMPRESSIONS "bz2 gz lz lzma xz zst"
 
 struct folder_file {
 	const char *path;
 	const char *fault; /* Why it cannot be searched, or NULL. */
-	bool hides_any;	   /* It is a folder that cannot be listed, so it may hold any file. */
-	uint64_t *sieve;   /* A bit for each of its runs; NULL until it is read. */
+	bool hides_any; /* It is an archive or a folder that cannot be listed: it may hold any file.
+			 */
+	const char *inner_path; /* If it is one compressed file: its path without that ending. */
+	uint64_t *sieve;	/* A bit for each of its runs; NULL until it is read. */
 	uint32_t sieve_mask;
 };
 
@@ -22,13 +28,15 @@ struct folder {
 	const char *given;
 	char *root; /* Without links, and with a slash at its end. */
 	VEC(struct folder_file) files;
+	struct quilt quilt;
+	name_vec bug_names;
 };
 
-static bool is_archive(const char *path)
+static bool has_ending(const char *path, const char *endings)
 {
 	const char *ending = strrchr(path, '.');
 
-	return ending && span_is_among(span_of(ending + 1), ARCHIVES);
+	return ending && span_is_among(span_of(ending + 1), endings);
 }
 
 /* Listing */
@@ -52,6 +60,61 @@ static void add_link(struct folder *folder, const char *path, const char *place)
 	free(target);
 }
 
+static void add_regular(struct folder *folder, const char *path, off_t size)
+{
+	const char *inner = has_ending(path, COMPRESSIONS)
+				    ? g_string_chunk_insert_len(folder->strings, path,
+								strrchr(path, '.') - path)
+				    : NULL;
+
+	if (has_ending(inner ? inner : path, ARCHIVES))
+		add_file(folder, path, "it is an archive", true);
+	else if (inner)
+		add_file(folder, path, "it is compressed", false);
+	else
+		add_file(folder, path, size > OBJECT_MAX_SIZE ? "it is too large" : NULL, false);
+	vec_last(&folder->files)->inner_path = inner;
+}
+
+static bool is_empty_folder(const char *place)
+{
+	GDir *dir = g_dir_open(place, 0, NULL);
+	const char *name = dir ? g_dir_read_name(dir) : NULL;
+	bool is_empty;
+
+	if (g_strcmp0(name, ".git") == 0)
+		name = g_dir_read_name(dir);
+	is_empty = dir && !name;
+	g_clear_pointer(&dir, g_dir_close);
+	return is_empty;
+}
+
+/* `path` is that of a file ".gitmodules". Archives made from git leave submodules empty. */
+static void add_empty_submodules(struct folder *folder, const char *path, const char *place)
+{
+	char *text = NULL;
+
+	g_file_get_contents(place, &text, NULL, NULL);
+	for (struct span rest = span_of(text ? text : ""); rest.len;) {
+		struct span value = span_cut(&rest, '\n'), key = span_trim(span_cut(&value, '='));
+		char *inside;
+
+		if (!span_is_among(key, "path"))
+			continue;
+		value = span_trim(value);
+		if (span_skip(&value, "\""))
+			value = span_cut(&value, '"');
+		inside = g_strdup_printf("%s%.*s%.*s", folder->root,
+					 (int)(strlen(path) - strlen(".gitmodules")), path,
+					 SPAN_ARGS(value));
+		if (is_empty_folder(inside))
+			add_file(folder, inside + strlen(folder->root),
+				 "it is a submodule that is not checked out", true);
+		g_free(inside);
+	}
+	g_free(text);
+}
+
 static void list_folder(struct folder *folder, const char *path, const char *place);
 
 static void list_entry(struct folder *folder, const char *path)
@@ -65,19 +128,20 @@ static void list_entry(struct folder *folder, const char *path)
 		list_folder(folder, path, place);
 	else if (S_ISLNK(entry.st_mode))
 		add_link(folder, path, place);
+	else if (S_ISREG(entry.st_mode) && g_str_has_suffix(place, "/.gitmodules"))
+		add_empty_submodules(folder, path, place);
 	else if (S_ISREG(entry.st_mode))
-		add_file(folder, path,
-			 entry.st_size > OBJECT_MAX_SIZE ? "it is too large"
-			 : is_archive(path)		 ? "it is an archive"
-							 : NULL,
-			 false);
+		add_regular(folder, path, entry.st_size);
 	g_free(place);
 }
 
 static void list_folder(struct folder *folder, const char *path, const char *place)
 {
-	GDir *dir = g_dir_open(place, 0, NULL);
+	GDir *dir;
 
+	if (quilt_owns_folder(place))
+		return;
+	dir = g_dir_open(place, 0, NULL);
 	if (!dir) {
 		add_file(folder, path, g_strerror(errno), true);
 		return;
@@ -106,7 +170,7 @@ bugborn_status folder_open(struct folder **out, const char *path, bugborn_error 
 	*out = NULL;
 	if (!real)
 		error_set(err, "cannot read the folder '%s': %s", path, g_strerror(errno));
-	if (!real && is_archive(path))
+	if (!real && has_ending(path, ARCHIVES " " COMPRESSIONS))
 		error_hint(err, "unpack the archive first");
 	g_clear_pointer(&dir, g_dir_close);
 	if (!real)
@@ -117,6 +181,7 @@ bugborn_status folder_open(struct folder **out, const char *path, bugborn_error 
 	folder->root = g_build_filename(real, "/", NULL);
 	list_folder(folder, "", folder->root);
 	vec_sort(&folder->files, by_path);
+	quilt_open(&folder->quilt, folder->root);
 	free(real);
 	return BUGBORN_OK;
 }
@@ -128,6 +193,8 @@ void folder_free(struct folder *folder)
 	vec_each (file, &folder->files)
 		g_free(file->sieve);
 	vec_release(&folder->files);
+	vec_release(&folder->bug_names);
+	quilt_release(&folder->quilt);
 	g_string_chunk_free(folder->strings);
 	g_free(folder->root);
 	g_free(folder);
@@ -136,6 +203,23 @@ void folder_free(struct folder *folder)
 const char *folder_path(const struct folder *folder)
 {
 	return folder->given;
+}
+
+void folder_set_bug_names(struct folder *folder, const name_vec *ids)
+{
+	folder->bug_names.len = 0;
+	vec_each (id, ids)
+		vec_push(&folder->bug_names, g_string_chunk_insert_const(folder->strings, *id));
+}
+
+const char *folder_file_path(const struct folder *folder, size_t index)
+{
+	return index < folder->files.len ? folder->files.at[index].path : NULL;
+}
+
+GBytes *folder_original(const struct folder *folder, const char *path)
+{
+	return quilt_file_after(&folder->quilt, 0, path);
 }
 
 /* Names */
@@ -187,6 +271,7 @@ struct open_file {
 	struct folder_file *file;
 	struct text *text; /* NULL until it is needed. */
 	struct oid id;	   /* A name for its content. */
+	const struct mending *mending;
 };
 
 static bool load(struct open_file *open)
@@ -247,16 +332,26 @@ static void add_gap(struct folder_reading *out, const char *path, const char *ca
 		vec_push(&out->gaps, (struct folder_gap){ path, cause });
 }
 
+/* Code that a patch has mended counts as fixed, though later patches may have changed it. */
 static void take_readings(struct folder_reading *out, const struct patched_file *patched,
-			  const struct reading *found, const char *path)
+			  const struct reading *found, const struct open_file *open)
 {
+	const struct mending *mending = open->mending;
+
 	for (uint32_t i = 0, place = patched->first; i < patched->count; i++, place++) {
-		if (found[i].state > out->readings[place].state)
-			out->paths[place] = path;
-		if (found[i].state == PLACE_UNREAD)
-			add_gap(out, path, "it is not text in ASCII or UTF-8");
+		struct reading reading = found[i];
+		bool is_mended = mending->patch && reading.state < PLACE_UNREAD && reading.print &&
+				 reading.print == mending->readings[place].print &&
+				 reading.state != PLACE_ABSENT;
+
+		if (is_mended)
+			reading.state = PLACE_FIXED;
+		if (reading.state > out->readings[place].state)
+			out->paths[place] = is_mended ? mending->patch->path : open->file->path;
+		if (reading.state == PLACE_UNREAD)
+			add_gap(out, open->file->path, "it is not text in ASCII or UTF-8");
+		readings_worsen(&out->readings[place], &reading, 1);
 	}
-	readings_worsen(out->readings + patched->first, found, patched->count);
 }
 
 /* A file of another name that is not text is a relic or a test's data, far more often than a copy.
@@ -273,26 +368,49 @@ static void search_file(struct folder_reading *out, struct open_file *open, stru
 		take_readings(out, patched,
 			      patch_read_version(patch, patched, path, &open->id, open->text,
 						 is_namesake ? KIN_VERSION : KIN_UNKNOWN),
-			      path);
+			      open);
 	if (open->file->fault)
 		add_gap(out, path, open->file->fault);
 }
 
+/* An archive that the project itself keeps, such as a test's data, is in its tags just the same. */
+static bool is_projects_own(const struct folder *folder, const char *path, struct matcher *matcher)
+{
+	path_no number = history_find_path(matcher->history, path);
+	GBytes *bytes = number == NONE ? NULL : folder_original(folder, path);
+	bool is_own = false;
+
+	if (!bytes)
+		return false;
+	struct oid id = oid_of_blob(span_of_bytes(bytes), matcher->history->git->oid_width);
+
+	vec_each (change, past_log(matcher->past, number))
+		is_own |= oid_equal(&history_change(matcher->history, *change)->blob, &id);
+	g_bytes_unref(bytes);
+	return is_own;
+}
+
 void folder_read(struct folder_reading *out, struct folder *folder, struct patch *patch)
 {
+	struct mending mending = { 0 };
+
+	if (folder->quilt.patches.len)
+		mending = mending_find(&folder->quilt, patch, &folder->bug_names);
 	*out = (struct folder_reading){ g_new0(struct reading, patch->places),
 					g_new0(const char *, patch->places) };
 	vec_each (file, &folder->files) {
-		struct open_file open = { folder, file };
+		struct open_file open = { folder, file, .mending = &mending };
 
-		if (file->hides_any)
+		if (file->hides_any && !is_projects_own(folder, file->path, patch->matcher))
 			add_gap(out, file->path, file->fault);
 		vec_each (patched, &patch->files)
-			if (!query_is_canceled(patch->matcher->query) &&
-			    patched_file_may_be_in(patched, file->path))
+			if (!file->hides_any && !query_is_canceled(patch->matcher->query) &&
+			    patched_file_may_be_in(patched, file->inner_path ? file->inner_path
+									     : file->path))
 				search_file(out, &open, patch, patched);
 		text_unref(open.text);
 	}
+	g_free(mending.readings);
 	for (uint32_t place = 0; out->gaps.len && place < patch->places; place++) {
 		if (out->readings[place].state < PLACE_UNREAD) {
 			out->readings[place].state = PLACE_UNREAD;

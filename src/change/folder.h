@@ -5,6 +5,8 @@
  *
  * The first patch that needs a file reads it, and leaves a small sieve of its runs. Later patches
  * read only the files whose sieves may hold one of their places.
+ *
+ * Quilt's backups are not the source; mending.h reads them as its history.
  */
 #ifndef BUGBORN_CHANGE_FOLDER_H
 #define BUGBORN_CHANGE_FOLDER_H
@@ -20,6 +22,15 @@ void folder_free(struct folder *folder);
 /* As it was given. */
 const char *folder_path(const struct folder *folder);
 
+/* The ids of the bug that is asked about from now on, which a patch of the folder may name. */
+void folder_set_bug_names(struct folder *folder, const name_vec *ids);
+
+/* Its files, in the order of their paths; NULL past the last. */
+const char *folder_file_path(const struct folder *folder, size_t index);
+
+/* A file as it was before any applied patch; NULL if there is none. The caller unrefs it. */
+GBytes *folder_original(const struct folder *folder, const char *path);
+
 /* Something that may hide a copy of the code. The folder keeps both strings. */
 struct folder_gap {
 	const char *path, *cause;
@@ -27,7 +38,8 @@ struct folder_gap {
 
 struct folder_reading {
 	struct reading *readings; /* The worst of each place, among all files. */
-	const char **paths;	  /* For each place, the file that has it so; or NULL. */
+	const char **paths; /* For each place, the file that has it so, or the patch that mends it;
+			       or NULL. */
 	VEC(struct folder_gap) gaps;
 };
 

@@ -1,149 +1,11 @@
 #include "release/package.h"
 
-#include <jansson.h>
-
-#include "diff/words.h"
+#include "release/manifest.h"
+#include "release/version.h"
 #include "syntax/path_role.h"
 
-/* Manifests */
-
-static char *unquoted(struct span value)
-{
-	char quote = value.len ? value.at[0] : '\0';
-
-	if (span_skip(&value, "\"") || span_skip(&value, "'"))
-		value = span_cut(&value, quote);
-	else
-		value = span_trim(span_cut(&value, '#'));
-	return value.len ? g_strndup(value.at, value.len) : NULL;
-}
-
-/* The value in the line `key = value` of a TOML or INI section; `sections` are between spaces. */
-static char *setting(const struct text *text, const char *sections, const char *key)
-{
-	bool is_inside = false;
-
-	for (uint32_t i = 0; i < text->lines; i++) {
-		struct span line = span_trim(text_line(text, i));
-
-		if (span_skip(&line, "["))
-			is_inside = span_is_among(span_cut(&line, ']'), sections);
-		else if (is_inside && span_equal(span_trim(span_cut(&line, '=')), span_of(key)))
-			return unquoted(span_trim(line));
-	}
-	return NULL;
-}
-
-static char *first_match(const struct text *text, const char *pattern)
-{
-	GRegex *regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-	GMatchInfo *match;
-	char *found = NULL;
-
-	if (g_regex_match_full(regex, text->data, text->size, 0, 0, &match, NULL))
-		found = g_match_info_fetch(match, 1);
-	g_match_info_free(match);
-	g_regex_unref(regex);
-	return found;
-}
-
-static void read_cargo(struct package *out, const struct text *text)
-{
-	char *publish = setting(text, "package", "publish");
-
-	out->name = setting(text, "package", "name");
-	out->version = setting(text, "package", "version");
-	out->is_private = g_strcmp0(publish, "false") == 0;
-	g_free(publish);
-}
-
-static void read_npm(struct package *out, const struct text *text)
-{
-	json_t *manifest = json_loadb(text->data, text->size, 0, NULL);
-
-	out->name = g_strdup(json_string_value(json_object_get(manifest, "name")));
-	out->version = g_strdup(json_string_value(json_object_get(manifest, "version")));
-	out->is_private = json_is_true(json_object_get(manifest, "private"));
-	json_decref(manifest);
-}
-
-static void read_composer(struct package *out, const struct text *text)
-{
-	json_t *manifest = json_loadb(text->data, text->size, 0, NULL);
-
-	out->name = g_strdup(json_string_value(json_object_get(manifest, "name")));
-	json_decref(manifest);
-}
-
-struct pom {
-	char *group, *parent_group, *artifact;
-};
-
-static void read_pom_text(GMarkupParseContext *context, const char *text, gsize len, void *payload,
-			  GError **error G_GNUC_UNUSED)
-{
-	const GSList *open = g_markup_parse_context_get_element_stack(context);
-	guint depth = g_slist_length((GSList *)open);
-	struct pom *pom = payload;
-	char **field = NULL;
-
-	if (depth == 2 && strcmp(open->data, "artifactId") == 0)
-		field = &pom->artifact;
-	else if (depth == 2 && strcmp(open->data, "groupId") == 0)
-		field = &pom->group;
-	else if (depth == 3 && strcmp(open->data, "groupId") == 0 &&
-		 strcmp(open->next->data, "parent") == 0)
-		field = &pom->parent_group;
-	if (field && !*field)
-		*field = g_strstrip(g_strndup(text, len));
-}
-
-static void read_maven(struct package *out, const struct text *text)
-{
-	static const GMarkupParser parser = { .text = read_pom_text };
-	struct pom pom = { 0 };
-	GMarkupParseContext *context = g_markup_parse_context_new(&parser, 0, &pom, NULL);
-
-	g_markup_parse_context_parse(context, text->data, (gssize)text->size, NULL);
-	g_markup_parse_context_free(context);
-	if (pom.artifact && (pom.group || pom.parent_group))
-		out->name = g_strjoin(":", pom.group ? pom.group : pom.parent_group, pom.artifact,
-				      NULL);
-	g_free(pom.group);
-	g_free(pom.parent_group);
-	g_free(pom.artifact);
-}
-
-static void read_go(struct package *out, const struct text *text)
-{
-	out->name = first_match(text, "^module[ \\t]+\"?([^\\s\"]+)");
-}
-
-static void read_python_settings(struct package *out, const struct text *text)
-{
-	out->name = setting(text, "project tool.poetry metadata", "name");
-	out->version = setting(text, "project tool.poetry metadata", "version");
-}
-
-static void read_python_script(struct package *out, const struct text *text)
-{
-	out->name = first_match(text, "(?:^|setup\\()\\s*name\\s*=\\s*[\"']([\\w.-]+)[\"']");
-}
-
-/* Where a folder has several, the first that names a package counts. */
-static const struct manifest_kind {
-	const char *file, *ecosystem;
-	void (*read)(struct package *out, const struct text *text);
-} kinds[] = {
-	{ "go.mod", "Go", read_go },
-	{ "pyproject.toml", "PyPI", read_python_settings },
-	{ "setup.cfg", "PyPI", read_python_settings },
-	{ "setup.py", "PyPI", read_python_script },
-	{ "Cargo.toml", "crates.io", read_cargo },
-	{ "pom.xml", "Maven", read_maven },
-	{ "composer.json", "Packagist", read_composer },
-	{ "package.json", "npm", read_npm },
-};
+/* Projects in these languages keep a package.json for their tools and their web pages. */
+#define NOT_JAVASCRIPT "cs go java kt php py rb rs scala"
 
 static const char *last_part(const char *path)
 {
@@ -152,23 +14,17 @@ static const char *last_part(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-static const struct manifest_kind *kind_of(const char *path)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		if (strcmp(kinds[i].file, last_part(path)) == 0)
-			return &kinds[i];
-	return NULL;
-}
-
 void package_release(struct package *package)
 {
 	g_free(package->manifest);
 	g_free(package->folder);
 	g_free(package->name);
 	g_free(package->version);
-	vec_each (version, &package->versions)
-		g_free(*version);
-	vec_release(&package->versions);
+	vec_each (release, &package->published) {
+		g_free(release->name);
+		g_free(release->version);
+	}
+	vec_release(&package->published);
 	*package = (struct package){ 0 };
 }
 
@@ -186,131 +42,191 @@ void packages_release(package_vec *packages)
 	vec_release(packages);
 }
 
-bool package_read(struct package *out, struct reader *reader, commit_no commit,
-		  const char *manifest)
+bool package_read(struct package *out, struct reader *reader, commit_no commit, const char *path)
 {
-	const struct manifest_kind *kind = kind_of(manifest);
-	struct text *text = kind ? reader_file(reader, commit, manifest) : NULL;
-	size_t to_file = last_part(manifest) - manifest;
+	const struct manifest_kind *kind = manifest_kind_of(path);
+	struct text *text = kind ? reader_file(reader, commit, path) : NULL;
+	size_t to_file = last_part(path) - path;
+	struct declared_package manifest = { 0 };
 
 	*out = (struct package){ 0 };
-	if (text && text->size)
-		kind->read(out, text);
+	if (text)
+		manifest_read(&manifest, kind, (struct span){ text->data, text->size });
+	if (manifest.name)
+		*out = (struct package){
+			g_strdup(path),	  g_strndup(path, to_file ? to_file - 1 : 0),
+			kind->ecosystem,  manifest.name,
+			manifest.version, manifest.is_private
+		};
 	text_unref(text);
-	if (!kind || !out->name) {
-		package_release(out);
-		return false;
+	return out->name;
+}
+
+/* The packages of a folder */
+
+static int by_kind(const void *a, const void *b)
+{
+	const struct package *first = a, *second = b;
+	int order = ORDER(manifest_kind_of(first->manifest), manifest_kind_of(second->manifest));
+
+	return order ? order : strcmp(first->manifest, second->manifest);
+}
+
+package_vec packages_in_folder(struct reader *reader, commit_no commit, struct span folder)
+{
+	char *path = g_strndup(folder.at, folder.len);
+	GBytes *listing = reader_listing(reader, commit, path);
+	struct span rest = listing ? span_of_bytes(listing) : span_of("");
+	package_vec packages = { 0 };
+	struct tree_entry entry;
+
+	while (tree_next(&entry, &rest, reader->repo->git->oid_width)) {
+		char *file =
+			g_strdup_printf("%s%s%.*s", path, *path ? "/" : "", SPAN_ARGS(entry.name));
+		struct package package;
+
+		if (package_read(&package, reader, commit, file))
+			vec_push(&packages, package);
+		g_free(file);
 	}
-	if (out->version && !g_ascii_isdigit(out->version[0]))
-		g_clear_pointer(&out->version, g_free); /* It says where the version is kept. */
-	out->manifest = g_strdup(manifest);
-	out->folder = g_strndup(manifest, to_file ? to_file - 1 : 0);
-	out->ecosystem = kind->ecosystem;
-	return true;
+	vec_sort(&packages, by_kind);
+	g_bytes_unref(listing);
+	g_free(path);
+	return packages;
 }
 
-static bool has_version(const struct package *package, const char *version)
+/* Of two gems in one folder, nothing says which has the file. */
+static const struct package *owner_among(const package_vec *packages, const char *path)
 {
-	vec_each (known, &package->versions)
-		if (strcmp(*known, version) == 0)
-			return true;
-	return false;
+	const char *ending = strrchr(path, '.');
+	const struct package *first = packages->at;
+
+	if (!packages->len || (packages->len > 1 && manifest_kind_of(first[0].manifest) ==
+							    manifest_kind_of(first[1].manifest)))
+		return NULL;
+	return strcmp(first->ecosystem, "npm") == 0 && ending &&
+			       span_is_among(span_of(ending + 1), NOT_JAVASCRIPT)
+		       ? NULL
+		       : first;
 }
 
-void package_list_versions(struct package *package, struct reader *reader, struct past *past)
+static void add_once(package_vec *packages, const struct package *package)
 {
-	struct package then;
-
-	vec_each (number, past_log(past, history_find_path(past->history, package->manifest))) {
-		commit_no commit = history_change(past->history, *number)->commit;
-
-		if (package_read(&then, reader, commit, package->manifest) && then.version &&
-		    !has_version(package, then.version))
-			vec_push(&package->versions, g_steal_pointer(&then.version));
-		package_release(&then);
-	}
-}
-
-/* The packages of a repository */
-
-/* `folder` is empty, or ends with a slash. */
-static bool read_folder(struct package *out, struct reader *reader, commit_no commit,
-			struct span folder)
-{
-	bool is_found = false;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !is_found; i++) {
-		char *path = g_strdup_printf("%.*s%s", SPAN_ARGS(folder), kinds[i].file);
-
-		is_found = package_read(out, reader, commit, path);
-		g_free(path);
-	}
-	return is_found;
-}
-
-static void add_once(package_vec *packages, struct package *package)
-{
-	vec_each (known, packages) {
-		if (strcmp(known->manifest, package->manifest) == 0) {
-			package_release(package);
+	vec_each (known, packages)
+		if (strcmp(known->manifest, package->manifest) == 0 &&
+		    strcmp(known->name, package->name) == 0)
 			return;
-		}
-	}
-	vec_push(packages, *package);
+	vec_push(packages, package_copy(package));
 }
 
 bool packages_add_owner(package_vec *packages, struct reader *reader, commit_no commit,
 			const char *path)
 {
-	struct package package;
+	bool is_found = false;
 
-	for (size_t len = strlen(path) + 1; len-- > 0;) {
-		if ((!len || path[len - 1] == '/') &&
-		    read_folder(&package, reader, commit, (struct span){ path, len })) {
-			add_once(packages, &package);
-			return true;
-		}
+	for (size_t len = strlen(path); !is_found && len-- > 0;) {
+		package_vec here = { 0 };
+		const struct package *owner;
+
+		if (!len || path[len] == '/')
+			here = packages_in_folder(reader, commit, (struct span){ path, len });
+		owner = owner_among(&here, path);
+		is_found = owner;
+		if (owner)
+			add_once(packages, owner);
+		packages_release(&here);
 	}
-	return false;
+	return is_found;
 }
 
-static commit_no last_writer(struct past *past, path_no path)
+/* The packages of a repository */
+
+struct manifest_log {
+	struct reader *reader;
+	const char *path;
+	u32_vec commits; /* Those that wrote the manifest, the newest first. */
+	package_vec found;
+};
+
+/* The name that the manifest has at an index of its log; or NULL. The log keeps it. */
+static const char *name_at(struct manifest_log *log, size_t index)
 {
-	commit_no last = NONE;
+	const char *name = NULL;
+	struct package package;
+
+	if (package_read(&package, log->reader, log->commits.at[index], log->path))
+		add_once(&log->found, &package);
+	vec_each (known, &log->found)
+		if (g_strcmp0(known->name, package.name) == 0)
+			name = known->name;
+	package_release(&package);
+	return name;
+}
+
+/* A manifest has thousands of versions and few names, so its log is halved where the name differs.
+ */
+static void find_names(struct manifest_log *log, size_t low, const char *low_name, size_t high,
+		       const char *high_name)
+{
+	size_t middle = (low + high) / 2;
+	const char *name;
+
+	if (low_name == high_name || middle == low)
+		return;
+	name = name_at(log, middle);
+	find_names(log, low, low_name, middle, name);
+	find_names(log, middle, name, high, high_name);
+}
+
+static int newest_first(gconstpointer a, gconstpointer b, gpointer history)
+{
+	return history_newer(history, *(const commit_no *)a, *(const commit_no *)b) ? -1 : 1;
+}
+
+static void add_names(package_vec *out, struct reader *reader, struct past *past, path_no path)
+{
+	struct manifest_log log = { reader, history_path(past->history, path) };
 
 	vec_each (number, past_log(past, path)) {
 		const struct change *change = history_change(past->history, *number);
 
-		if (!oid_is_zero(&change->blob) &&
-		    (last == NONE || history_newer(past->history, change->commit, last)))
-			last = change->commit;
+		if (!oid_is_zero(&change->blob))
+			vec_push(&log.commits, change->commit);
 	}
-	return last;
+	g_qsort_with_data(log.commits.at, (gint)log.commits.len, sizeof(commit_no), newest_first,
+			  past->history);
+	if (log.commits.len) {
+		const char *newest = name_at(&log, 0);
+
+		find_names(&log, 0, newest, log.commits.len - 1,
+			   name_at(&log, log.commits.len - 1));
+	}
+	vec_each (package, &log.found)
+		vec_push(out, *package);
+	vec_release(&log.found);
+	vec_release(&log.commits);
 }
 
-static int by_manifest(const void *a, const void *b)
+static int by_path(gconstpointer a, gconstpointer b, gpointer history)
 {
-	return strcmp(((const struct package *)a)->manifest, ((const struct package *)b)->manifest);
+	return strcmp(history_path(history, *(const path_no *)a),
+		      history_path(history, *(const path_no *)b));
 }
 
 void packages_list(package_vec *out, struct reader *reader, struct past *past)
 {
 	u32_vec paths = { 0 };
-	struct package package;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		history_paths_named(&paths, past->history, word_hash(path_stem(kinds[i].file)));
-	u32_vec_make_set(&paths);
-	vec_each (number, &paths) {
-		const char *path = history_path(past->history, *number);
-		enum path_role role = path_role(path, NULL, NULL);
-		commit_no commit = kind_of(path) ? last_writer(past, *number) : NONE;
+	for (path_no number = 0; number < past->history->name_starts.count; number++) {
+		const char *path = history_path(past->history, number);
 
-		if (commit != NONE && role != PATH_VENDORED && !role_is_ancillary(role) &&
-		    package_read(&package, reader, commit, path))
-			vec_push(out, package);
+		if (manifest_kind_of(path) && path_role(path, NULL, NULL) != PATH_VENDORED &&
+		    !path_is_ancillary(path))
+			vec_push(&paths, number);
 	}
-	vec_sort(out, by_manifest);
+	g_qsort_with_data(paths.at, (gint)paths.len, sizeof(path_no), by_path, past->history);
+	vec_each (path, &paths)
+		add_names(out, reader, past, *path);
 	vec_release(&paths);
 }
 
@@ -354,11 +270,30 @@ struct span package_short_name(const char *name)
 	return last;
 }
 
+struct span module_without_major(const char *path)
+{
+	const char *last = last_part(path);
+	bool is_major = last[0] == 'v' && span_is_number(span_of(last + 1));
+
+	return is_major ? (struct span){ path, last > path ? last - path - 1 : 0 } : span_of(path);
+}
+
+struct span package_tag_folder(const struct package *package)
+{
+	bool is_in_major = package_is_module(package) &&
+			   strcmp(last_part(package->folder), last_part(package->name)) == 0;
+
+	return is_in_major ? module_without_major(package->folder) : span_of(package->folder);
+}
+
 bool package_is_called(const struct package *package, struct span name)
 {
+	struct span folder = package_tag_folder(package), last = folder;
+
+	for (struct span rest = folder; rest.len;)
+		last = span_cut(&rest, '/');
 	const struct span names[] = { span_of(package->name), package_short_name(package->name),
-				      span_of(package->folder),
-				      span_of(last_part(package->folder)) };
+				      folder, last };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (names[i].len && package_names_agree(names[i], name))
@@ -376,9 +311,20 @@ const struct package *packages_find(const package_vec *packages, const char *nam
 	vec_each (package, packages) {
 		if (!package_is_called(package, span_of(name)))
 			continue;
-		if (found && strcmp(found->name, package->name) != 0)
+		if (found && strcmp(found->name, package->name) != 0 &&
+		    strcmp(found->manifest, package->manifest) != 0)
 			return NULL;
-		found = package;
+		found = found ? found : package;
 	}
 	return found;
+}
+
+bool tag_names_package(const char *tag, const struct package *package)
+{
+	struct span prefix = version_prefix(tag);
+
+	if (package_is_called(package, prefix))
+		return true;
+	span_cut(&prefix, '/');
+	return prefix.len && !package_is_module(package) && package_is_called(package, prefix);
 }

@@ -1,69 +1,108 @@
 #include "release/scheme.h"
 
 #include "base/vec.h"
+#include "release/parts.h"
 #include "release/version.h"
+
+static const struct {
+	const char *ecosystems;	 /* As OSV names them. */
+	const char *type;	 /* As CVE records name it... */
+	const char *other_types; /* ...and as some of them do. */
+	bool (*read)(struct version_parts *out, const char *version);
+} schemes[] = {
+	[SCHEME_COMMON] = { "", "custom", "" },
+	[SCHEME_SEMVER] = { "Go crates.io npm Hex Pub SwiftURL", "semver", "npm cargo golang",
+			    semver_read },
+	[SCHEME_PEP440] = { "PyPI", "python", "pypi pep440", pep440_read },
+	[SCHEME_MAVEN] = { "Maven", "maven", "", maven_read },
+	[SCHEME_RUBYGEMS] = { "RubyGems", "rubygems", "gem", rubygems_read },
+	[SCHEME_NUGET] = { "NuGet", "nuget", "", nuget_read },
+};
 
 enum version_scheme scheme_of_ecosystem(const char *ecosystem)
 {
-	return ecosystem && span_is_among(span_of(ecosystem), "Go crates.io npm Hex Pub SwiftURL")
-		       ? SCHEME_SEMVER
-		       : SCHEME_COMMON;
+	for (size_t i = 0; ecosystem && i < G_N_ELEMENTS(schemes); i++)
+		if (span_is_among(span_of(ecosystem), schemes[i].ecosystems))
+			return i;
+	return SCHEME_COMMON;
 }
 
-static int compare_identifiers(struct span a, struct span b)
+enum version_scheme scheme_of_type(const char *type)
 {
-	int order = ORDER(span_is_number(b), span_is_number(a));
-
-	if (!order && span_is_number(a))
-		order = ORDER(a.len, b.len);
-	if (!order)
-		order = strncmp(a.at, b.at, MIN(a.len, b.len));
-	return order ? order : ORDER(a.len, b.len);
+	for (size_t i = 0; type && i < G_N_ELEMENTS(schemes); i++)
+		if (span_is_among(span_of(type), schemes[i].type) ||
+		    span_is_among(span_of(type), schemes[i].other_types))
+			return i;
+	return SCHEME_COMMON;
 }
 
-/* What lies between the first hyphen and a plus sign. */
-static struct span prerelease_of(const char *version)
+const char *scheme_type(enum version_scheme scheme)
 {
-	struct span rest = { version, strcspn(version, "+") };
-
-	span_cut(&rest, '-');
-	return rest;
+	return schemes[scheme].type;
 }
 
-static int compare_prereleases(struct span a, struct span b)
-{
-	int order = ORDER(!a.len, !b.len);
+/* Order */
 
-	while (!order && a.len && b.len)
-		order = compare_identifiers(span_cut(&a, '.'), span_cut(&b, '.'));
-	return order ? order : ORDER(a.len, b.len);
+static bool read_parts(struct version_parts *out, enum version_scheme scheme, const char *version)
+{
+	out->len = 0;
+	return schemes[scheme].read && schemes[scheme].read(out, version) &&
+	       out->len <= MAX_VERSION_PARTS;
+}
+
+/* Twelve hex digits or more, of which some is a letter. */
+static bool is_hash(const char *text)
+{
+	size_t len = strlen(text);
+
+	return len >= 12 && strspn(text, "0123456789abcdef") == len &&
+	       !span_is_number(span_of(text));
+}
+
+bool scheme_reads(enum version_scheme scheme, const char *version)
+{
+	struct version_parts parts;
+
+	if (is_hash(version))
+		return false;
+	return scheme == SCHEME_COMMON ? version_start(version) != NULL
+				       : read_parts(&parts, scheme, version);
 }
 
 int scheme_compare(enum version_scheme scheme, const char *a, const char *b)
 {
-	char *first, *second;
-	int order;
+	struct version_parts first, second;
 
-	if (scheme == SCHEME_COMMON)
-		return version_compare_bare(a, b);
-	first = g_strndup(a, strcspn(a, "-+"));
-	second = g_strndup(b, strcspn(b, "-+"));
-	order = version_compare_bare(first, second);
-	g_free(first);
-	g_free(second);
-	return order ? order : compare_prereleases(prerelease_of(a), prerelease_of(b));
+	if (read_parts(&first, scheme, a) && read_parts(&second, scheme, b))
+		return version_parts_compare(&first, &second);
+	return version_compare_bare(a, b);
 }
 
 bool scheme_is_prerelease(enum version_scheme scheme, const char *version)
 {
-	return scheme == SCHEME_SEMVER ? prerelease_of(version).len > 0
-				       : version_stage(version) != STAGE_RELEASE;
+	struct version_parts parts;
+
+	if (!read_parts(&parts, scheme, version))
+		return version_stage(version) != STAGE_RELEASE;
+	for (size_t i = 0; i < parts.len; i++)
+		if (parts.at[i].sign < 0)
+			return true;
+	return false;
+}
+
+bool scheme_is_unsure(enum version_scheme scheme, const char *a, const char *b)
+{
+	return (scheme == SCHEME_COMMON || scheme == SCHEME_MAVEN) &&
+	       version_compare_numbers(a, b) == 0 && scheme_compare(scheme, a, b) != 0 &&
+	       (version_stage(a) == STAGE_UNCLEAR || version_stage(b) == STAGE_UNCLEAR);
 }
 
 bool scheme_is_zero(const char *version)
 {
 	return version[0] == '0' && !version[strspn(version, "0.-")];
 }
+
+/* Spelling */
 
 /* Three numbers without leading zeros, and a hyphen before the rest. */
 static void append_semver(GString *out, struct span numbers, const char *suffix)
@@ -87,11 +126,14 @@ char *scheme_spell(enum version_scheme scheme, const char *tag)
 	GString *out;
 	char *numbers;
 
+	if (scheme != SCHEME_SEMVER && scheme != SCHEME_COMMON && g_ascii_isdigit(*tag) &&
+	    !strchr(tag, '_') && scheme_reads(scheme, tag))
+		return g_strdup(tag);
 	if (!start || !g_str_is_ascii(start))
 		return NULL;
 	numbers = g_strcanon(g_strndup(start, suffix - start), "0123456789", '.');
 	out = g_string_new("");
-	if (scheme == SCHEME_SEMVER)
+	if (scheme == SCHEME_SEMVER && !version_has_letter(tag))
 		append_semver(out, span_of(numbers), suffix);
 	else
 		g_string_append_printf(out, "%s%s", numbers, suffix);

@@ -5,16 +5,28 @@
 #include <stdbool.h>
 
 enum version_scheme {
-	SCHEME_COMMON, /* As tags are ordered, which is also how PyPI and Maven do it. */
-	SCHEME_SEMVER, /* Whatever follows a hyphen marks a prerelease. */
+	SCHEME_COMMON, /* As tags are ordered (version.h), where no ecosystem says how. */
+	SCHEME_SEMVER,
+	SCHEME_PEP440,
+	SCHEME_MAVEN,
+	SCHEME_RUBYGEMS,
+	SCHEME_NUGET,
 };
 
-/* `ecosystem` is named as by OSV, and may be NULL. */
+/* By OSV's name for an ecosystem, or by a CVE record's "versionType". Either may be NULL. */
 enum version_scheme scheme_of_ecosystem(const char *ecosystem);
+enum version_scheme scheme_of_type(const char *type);
+const char *scheme_type(enum version_scheme scheme);
 
-/* "1.1" and "1.1.0" are equal. */
+/* A version that its scheme cannot read has no place in the order, and no range may clear it. */
+bool scheme_reads(enum version_scheme scheme, const char *version);
+
+/* "1.1" and "1.1.0" are equal. If either cannot be read, the result is only a guess. */
 int scheme_compare(enum version_scheme scheme, const char *a, const char *b);
 bool scheme_is_prerelease(enum version_scheme scheme, const char *version);
+
+/* May the two name one release, though they differ? So it is with "12.1" and "12.1.jre11". */
+bool scheme_is_unsure(enum version_scheme scheme, const char *a, const char *b);
 
 /* "0", or another way to say "from the start", such as "0.0.0-0". */
 bool scheme_is_zero(const char *version);

@@ -52,18 +52,27 @@ static const struct {
 
 static const char digits[] = "0123456789";
 
+/* Is the number at `start` a part of the name, as in "sha2-1.0" and "md-5-v1.0"? */
+static bool belongs_to_name(const char *name, const char *start)
+{
+	const char *after = start + strspn(start, digits);
+
+	if (start == name || g_ascii_tolower(start[-1]) == 'v' || *after == '.' || *after == '_')
+		return false;
+	if (g_ascii_isalpha(start[-1]))
+		return strpbrk(after, digits) != NULL;
+	if (!*after || !strchr("-/@", *after))
+		return false;
+	after += after[1] == 'v' ? 2 : 1;
+	return g_ascii_isdigit(*after) && after[strspn(after, digits)] == '.';
+}
+
 const char *version_start(const char *name)
 {
 	const char *start = strpbrk(name, digits);
 
-	while (start && start > name && g_ascii_isalpha(start[-1]) &&
-	       g_ascii_tolower(start[-1]) != 'v') {
-		const char *after = start + strspn(start, digits), *next = strpbrk(after, digits);
-
-		if (!next || *after == '.' || *after == '_')
-			break;
-		start = next;
-	}
+	while (start && belongs_to_name(name, start))
+		start = strpbrk(start + strspn(start, digits), digits);
 	return start;
 }
 
@@ -249,6 +258,13 @@ const char *version_suffix(const char *name)
 	while (*at == separator && g_ascii_ispunct(*at) && g_ascii_isdigit(at[1]))
 		at += 1 + strspn(at + 1, digits);
 	return at;
+}
+
+bool version_has_letter(const char *name)
+{
+	struct version_name version = parse(name);
+
+	return version.fields[version.numbers].rank == RANK_LETTER;
 }
 
 enum version_stage version_stage(const char *name)

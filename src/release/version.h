@@ -38,6 +38,9 @@ struct span version_prefix(const char *name);
 const char *version_start(const char *name);
 const char *version_suffix(const char *name);
 
+/* As "1.0.2k", which follows 1.0.2. */
+bool version_has_letter(const char *name);
+
 enum version_stage {
 	STAGE_PRERELEASE,
 	STAGE_RELEASE,

@@ -422,10 +422,19 @@ class Folders(Case):
         self.folder = self.home / "vulns"
 
     def test_which_a_branch_still_has(self) -> None:
-        for branch, line in ("stable", "affected by 1: RUSTSEC-2099-1"), ("main", "affected by 0"):
-            done = self.bugborn("affected", "--advisory", str(self.folder), "--branch", branch)
-            self.assertEqual(done.returncode, 0, done.stderr)
-            self.assertIn(line, done.stdout.splitlines())
+        self.save(self.osv(link=LINK) | {"id": "A-UNFIXED"}, "vulns/unfixed.json")
+        words = "--advisory", str(self.folder), "--branch=stable", "--branch=main"
+        lines = self.bugborn("affected", *words).stdout.splitlines()
+        self.assertEqual(
+            [line.split("  has ")[0].split("  the ")[0] for line in lines[-5:]],
+            [
+                "stable: affected by 2, possibly affected by 0, cleared of 0",
+                "  affected           RUSTSEC-2099-1",
+                "  affected           A-UNFIXED",
+                "",
+                "main: affected by 0, possibly affected by 0, cleared of 2",
+            ],
+        )
 
     def test_vex_for_a_tag(self) -> None:
         words = "--advisory", str(self.folder), "--tags=v2.0", "--format=vex"

@@ -169,14 +169,11 @@ class Narrowing(Records):
         record["affected"][0]["ranges"][0]["events"][0] = {"introduced": 0}
         self.assertEqual(self.record("--advisory", self.save(record)), expected)
 
-    def test_ranges_of_other_repositories_are_left_alone(self) -> None:
+    def test_a_range_of_another_repository_keeps_every_version(self) -> None:
         record = self.open_record()
         other = {"type": "GIT", "repo": "x", "events": [{"introduced": "0"}, {"fixed": "a" * 40}]}
         record["affected"][0]["ranges"].append(other)
-        entry = self.narrowed(record)
-        self.assertEqual(entry["ranges"][0]["events"][0], {"introduced": self.bug})
-        self.assertEqual(entry["ranges"][1:], record["affected"][0]["ranges"][1:])
-        self.assertEqual(entry["versions"], record["affected"][0]["versions"])
+        self.assertEqual(self.narrowed(record), record["affected"][0])
 
     def test_a_later_life_of_the_bug_is_kept(self) -> None:
         record = self.open_record()

@@ -1,7 +1,7 @@
 /* Published records. One that can be read is the same after it is written, as JSON and as YAML. */
 #include "fuzz.h"
 
-#include "advisory/read/advisory.h"
+#include "advisory/read/parse.h"
 #include "advisory/write/record.h"
 
 static void rewrite(const struct advisory *advisory, bool as_yaml)
@@ -24,7 +24,7 @@ FUZZ_TARGET(input)
 	if (advisory_read(&advisory, input, NULL) == BUGBORN_OK) {
 		vec_each (claim, &advisory.claims)
 			vec_each (version, &claim->listed)
-				claim_span_of(claim, *version);
+				claim_word_on(claim, *version);
 		rewrite(&advisory, false);
 		rewrite(&advisory, true);
 	}

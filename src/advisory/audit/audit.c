@@ -1,66 +1,15 @@
-#include "advisory/audit/audit.h"
-
+/* One record, from its text to its findings, and the public calls. finding.h has the steps. */
 #include "advisory/audit/claim_scope.h"
 #include "advisory/audit/comparison.h"
 #include "advisory/audit/fix_search.h"
 #include "advisory/audit/narrow.h"
 #include "advisory/audit/offers.h"
-#include "advisory/audit/refs_asked.h"
+#include "advisory/audit/record_word.h"
+#include "advisory/audit/window.h"
+#include "advisory/read/parse.h"
 #include "advisory/write/record.h"
 
-const char *audit_say(bugborn_audit *audit, const char *format, ...)
-{
-	const char *kept;
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = g_strdup_vprintf(format, args);
-	va_end(args);
-	kept = answer_keep(audit->notes, text);
-	g_free(text);
-	return kept;
-}
-
-const char *audit_hash(bugborn_audit *audit, commit_no commit)
-{
-	return answer_keep(
-		audit->notes,
-		oid_hex(&history_commit(audit->auditor->repo->history, commit)->id).digits);
-}
-
-bugborn_candidate audit_describe(bugborn_audit *audit, commit_no number)
-{
-	const bugborn_repo *repo = audit->auditor->repo;
-	const struct history_commit *commit = history_commit(repo->history, number);
-	char *message = git_message(repo->git, &commit->id);
-	bugborn_candidate described =
-		answer_describe(audit->notes, &commit->id, message, commit->authored);
-
-	g_free(message);
-	return described;
-}
-
 /* Assessing a fix */
-
-/* A record that states where the bug starts vouches for the releases before all that it lists. */
-static void list_vouched(u32_vec *out, const struct finding *finding)
-{
-	u32_vec earlier = { 0 };
-
-	vec_each (release, &finding->releases.all) {
-		if (release_is_claimed_firmly(release) && !finding->has_other_versions &&
-		    !finding->claim->unreadable) {
-			*out = earlier;
-			return;
-		}
-		if (release->by_version || release->by_commit)
-			break;
-		if (release->tag)
-			vec_push(&earlier, release->commit);
-	}
-	vec_release(&earlier);
-}
 
 /* Every tag of the package is judged, whichever are asked about: any may contradict the record. */
 static bugborn_status find_affected(bugborn_affected **out, bugborn_audit *audit,
@@ -88,9 +37,10 @@ static bugborn_status assess(struct finding *finding, bugborn_audit *audit, bugb
 
 	request.opts.tags = NULL;
 	request.opts.package = auditor_package_name(audit->auditor, finding->package);
-	list_vouched(&request.vouched, finding);
-	g_string_printf(key, "%s %zu", request.opts.package ? request.opts.package : "",
-			request.vouched.len);
+	request.vouched = finding_vouched(finding, audit->auditor);
+	g_string_append(key, request.opts.package ? request.opts.package : "");
+	vec_each (commit, &request.vouched)
+		g_string_append_printf(key, " ^%u", *commit);
 	vec_each (fix, &finding->fixes) {
 		vec_push(&fixes, audit_hash(audit, *fix));
 		g_string_append_printf(key, " %s", *vec_last(&fixes));
@@ -139,24 +89,35 @@ static bugborn_status try_fix(struct finding *finding, bugborn_audit *audit, con
 	return BUGBORN_OK;
 }
 
+/* In the order of trust. Each appends commits. */
+static const struct fix_source {
+	const char *name;
+	void (*list)(u32_vec *out, bugborn_audit *audit, const struct finding *finding);
+} fix_sources[] = {
+	{ "events", fixes_from_events },
+	{ "references", fixes_from_links },
+	{ "message", fixes_from_messages },
+};
+
 static bugborn_status search_first_fix(struct finding *finding, bugborn_audit *audit,
 				       bugborn_error *err)
 {
 	bugborn_status status = BUGBORN_OK;
-	u32_vec linked = { 0 };
 
 	conclude(finding, FINDING_NO_FIX, "the record names no fix that is in this repository");
-	fixes_from_events(&finding->fixes, audit, finding);
-	if (finding->fixes.len)
-		status = try_fix(finding, audit, "events", err);
-	if (status != BUGBORN_OK || finding->status != FINDING_NO_FIX)
-		return status;
-	fixes_from_links(&linked, audit, finding);
-	if (!linked.len)
-		return BUGBORN_OK;
-	vec_release(&finding->fixes);
-	finding->fixes = linked;
-	return try_fix(finding, audit, "references", err);
+	for (size_t i = 0; i < G_N_ELEMENTS(fix_sources) && status == BUGBORN_OK &&
+			   finding->status == FINDING_NO_FIX;
+	     i++) {
+		u32_vec found = { 0 };
+
+		fix_sources[i].list(&found, audit, finding);
+		if (!found.len)
+			continue;
+		vec_release(&finding->fixes);
+		finding->fixes = found;
+		status = try_fix(finding, audit, fix_sources[i].name, err);
+	}
+	return status;
 }
 
 /* Assess the fix with more parts. If one of them only marks a release, they are taken back. */
@@ -195,6 +156,37 @@ static bugborn_status search_fix(struct finding *finding, bugborn_audit *audit, 
 	return status;
 }
 
+static bugborn_status take_fix(struct finding *finding, bugborn_audit *audit, bugborn_error *err)
+{
+	bugborn_status status;
+
+	if (auditor_knows_fix(audit->auditor))
+		return try_fix(finding, audit, "given", err);
+	status = auditor_list_settled(&finding->fixes, audit->auditor, &audit->advisory, err);
+	if (status != BUGBORN_OK)
+		return status;
+	return finding->fixes.len ? try_fix(finding, audit, "settled", err)
+				  : search_fix(finding, audit, err);
+}
+
+/* The likeliest commit is assessed apart from the finding, so that nothing can be cleared by it. */
+static bugborn_status guess_fix(struct finding *finding, bugborn_audit *audit, bugborn_error *err)
+{
+	struct finding guess = *finding;
+	bugborn_status status;
+
+	finding_add_offers(finding, audit);
+	if (!finding->offers.len || finding->status != FINDING_NO_FIX)
+		return BUGBORN_OK;
+	guess.fixes = (u32_vec){ 0 };
+	vec_push(&guess.fixes, auditor_commit(audit->auditor, finding->offers.at->commit));
+	status = assess(&guess, audit, err);
+	if (status == BUGBORN_OK && !guess.affected->fix_is_release)
+		finding->estimate = guess.affected;
+	vec_release(&guess.fixes);
+	return status == BUGBORN_ECANCELED ? status : BUGBORN_OK;
+}
+
 static bugborn_status examine(struct finding *finding, bugborn_audit *audit, bugborn_error *err)
 {
 	bugborn_auditor *auditor = audit->auditor;
@@ -203,8 +195,7 @@ static bugborn_status examine(struct finding *finding, bugborn_audit *audit, bug
 	finding->package = auditor_package(auditor, finding->claim);
 	finding->has_other_versions = !claim_is_released_here(finding->claim, audit);
 	finding_list_releases(finding, auditor);
-	status = auditor_knows_fix(auditor) ? try_fix(finding, audit, "given", err)
-					    : search_fix(finding, audit, err);
+	status = take_fix(finding, audit, err);
 	if (status != BUGBORN_OK)
 		return status;
 	if (finding->status == FINDING_CHECKED && !finding->fix_doubt)
@@ -217,9 +208,9 @@ static bugborn_status examine(struct finding *finding, bugborn_audit *audit, bug
 	    finding_narrow(finding, audit))
 		finding->status = FINDING_NARROWED;
 	if (finding->status == FINDING_NO_FIX || finding->status == FINDING_CONTRADICTED)
-		finding_add_offers(finding, audit);
+		status = guess_fix(finding, audit, err);
 	finding_answer(finding, audit);
-	return BUGBORN_OK;
+	return status;
 }
 
 static void take_warnings(bugborn_audit *audit, const bugborn_answer *answer)
@@ -230,8 +221,12 @@ static void take_warnings(bugborn_audit *audit, const bugborn_answer *answer)
 
 static bugborn_status examine_all(bugborn_audit *audit, bugborn_error *err)
 {
+	name_vec names = advisory_names(&audit->advisory);
 	bugborn_status status = BUGBORN_OK;
 
+	vec_each (asked, &audit->auditor->request.folders)
+		folder_set_bug_names(asked->folder, &names);
+	vec_release(&names);
 	vec_each (claim, &audit->advisory.claims) {
 		vec_push(&audit->findings, (struct finding){ claim });
 		if (status == BUGBORN_OK && claim_is_here(claim, audit) &&
@@ -275,32 +270,13 @@ void bugborn_audit_free(bugborn_audit *audit)
 {
 	if (!audit)
 		return;
-	vec_each (finding, &audit->findings) {
-		vec_release(&finding->asked);
-		vec_release(&finding->offers);
-		vec_release(&finding->fixes);
-		release_list_release(&finding->releases);
-		g_free(finding->differences);
-	}
+	vec_each (finding, &audit->findings)
+		finding_release(finding);
 	vec_release(&audit->findings);
 	g_hash_table_destroy(audit->assessments);
 	bugborn_answer_free(audit->notes);
 	advisory_release(&audit->advisory);
 	g_free(audit);
-}
-
-bugborn_audit_result finding_result(const struct finding *finding)
-{
-	static const bugborn_audit_result results[] = {
-		[FINDING_ELSEWHERE] = BUGBORN_AUDIT_ELSEWHERE,
-		[FINDING_NO_FIX] = BUGBORN_AUDIT_UNCHECKED,
-		[FINDING_CONTRADICTED] = BUGBORN_AUDIT_UNCHECKED,
-		[FINDING_UNKNOWN_ORIGIN] = BUGBORN_AUDIT_UNCHECKED,
-		[FINDING_CHECKED] = BUGBORN_AUDIT_CHECKED,
-		[FINDING_NARROWED] = BUGBORN_AUDIT_NARROWED,
-	};
-
-	return results[finding->status];
 }
 
 bugborn_audit_result bugborn_audit_get_result(const bugborn_audit *audit)

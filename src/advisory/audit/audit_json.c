@@ -86,6 +86,25 @@ static void add_releases(json_t *object, const struct finding *finding)
 	json_object_set_new(object, "releases", releases);
 }
 
+/* NULL without a guess at the fix. */
+static json_t *estimate_json(const bugborn_affected *estimate)
+{
+	json_t *inducing, *tags;
+
+	if (!estimate)
+		return NULL;
+	inducing = json_array();
+	tags = json_array();
+	for (size_t i = 0; i < estimate->answer->inducing; i++)
+		json_array_append_new(inducing,
+				      commit_json(bugborn_answer_inducing(estimate->answer, i)));
+	vec_each (tag, &estimate->tags)
+		if (tag->outcome == BUGBORN_AFFECTED)
+			json_array_append_new(tags, escape_json(tag->name));
+	return json_pack("{s:s, s:o, s:o}", "fix", estimate->answer->fixes.at->commit, "inducing",
+			 inducing, "affected", tags);
+}
+
 static json_t *finding_json(const struct finding *finding)
 {
 	static const char *const statuses[] = {
@@ -96,11 +115,11 @@ static json_t *finding_json(const struct finding *finding)
 		[FINDING_CHECKED] = "checked",
 		[FINDING_NARROWED] = "narrowed",
 	};
-	json_t *object =
-		json_pack("{s:o, s:o, s:s, s:o, s:s?}", "name", escape_json(finding->claim->name),
-			  "ecosystem", escape_json(finding->claim->ecosystem), "status",
-			  statuses[finding->status], "reason", escape_json(finding->reason),
-			  "fix_source", finding->source);
+	json_t *object = json_pack(
+		"{s:o, s:o, s:s, s:o, s:s?, s:o?}", "name", escape_json(finding->claim->name),
+		"ecosystem", escape_json(finding->claim->ecosystem), "status",
+		statuses[finding->status], "reason", escape_json(finding->reason), "fix_source",
+		finding->source, "estimate", estimate_json(finding->estimate));
 
 	add_commits(object, finding);
 	add_releases(object, finding);

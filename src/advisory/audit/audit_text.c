@@ -89,6 +89,24 @@ static void write_differences(const struct audit_page *page, const struct findin
 	}
 }
 
+static void write_estimate(const struct audit_page *page, const bugborn_affected *estimate)
+{
+	name_vec tags = { 0 };
+
+	for (size_t i = 0; i < estimate->answer->inducing; i++)
+		write_commit(page, "may be bug", bugborn_answer_inducing(estimate->answer, i));
+	vec_each (tag, &estimate->tags)
+		if (tag->outcome == BUGBORN_AFFECTED)
+			vec_push(&tags, tag->name);
+	if (tags.len) {
+		write_label(page, INK_PLAIN, "estimate");
+		g_string_append(page->out, "affected, if the first is the fix: ");
+		write_versions(page, &tags);
+		g_string_append_c(page->out, '\n');
+	}
+	vec_release(&tags);
+}
+
 static void write_verdict(const struct audit_page *page, const bugborn_verdict *verdict)
 {
 	static const enum ink inks[] = { INK_GREEN, INK_YELLOW, INK_RED };
@@ -116,6 +134,8 @@ static void write_finding(const struct audit_page *page, const struct finding *f
 	}
 	vec_each (offer, &finding->offers)
 		write_commit(page, offer == finding->offers.at ? "may be fix" : "", offer);
+	if (finding->estimate)
+		write_estimate(page, finding->estimate);
 	write_differences(page, finding);
 	vec_each (verdict, &finding->asked)
 		write_verdict(page, verdict);

@@ -1,9 +1,11 @@
 #include "advisory/audit/auditor.h"
 
+#include "affected/folder_base.h"
 #include "affected/tags.h"
 #include "base/error.h"
 #include "base/query.h"
 #include "git/remote.h"
+#include "release/published.h"
 
 static char *name_of(const bugborn_repo *repo)
 {
@@ -66,6 +68,12 @@ static void list_packages(bugborn_auditor *auditor, const ref_vec *refs)
 	vec_release(&tips);
 }
 
+static void free_package(void *package)
+{
+	package_release(package);
+	g_free(package);
+}
+
 bugborn_status bugborn_auditor_open(bugborn_auditor **out, bugborn_repo *repo,
 				    bugborn_method *method, const bugborn_query *query,
 				    const bugborn_affected_options *opts,
@@ -80,8 +88,14 @@ bugborn_status bugborn_auditor_open(bugborn_auditor **out, bugborn_repo *repo,
 				      *query,
 				      .notes = answer_new(METHOD_GIVEN, 0),
 				      .reader = { repo },
-				      .name = name_of(repo) };
+				      .published =
+					      g_hash_table_new_full(NULL, NULL, NULL, free_package),
+				      g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							    (GDestroyNotify)g_ptr_array_unref),
+				      name_of(repo) };
 	status = affected_request_open(&auditor->request, repo, opts, err);
+	if (status == BUGBORN_OK)
+		status = folders_find_bases(&auditor->request, repo, err);
 	if (status == BUGBORN_OK)
 		status = refs_read_and_warn(&refs, repo, &auditor->query, auditor->notes, err);
 	if (status == BUGBORN_OK)
@@ -99,6 +113,8 @@ void bugborn_auditor_free(bugborn_auditor *auditor)
 	if (!auditor)
 		return;
 	affected_request_release(&auditor->request);
+	g_hash_table_destroy(auditor->settled);
+	g_hash_table_destroy(auditor->published);
 	packages_release(&auditor->packages);
 	vec_release(&auditor->asked);
 	vec_release(&auditor->tags);
@@ -132,6 +148,69 @@ commit_no auditor_commit(const bugborn_auditor *auditor, const char *hash)
 		return NONE;
 	return commit;
 }
+
+bool git_range_is_foreign(const struct git_range *range, const bugborn_auditor *auditor)
+{
+	bool names_commits = false;
+
+	vec_each (event, &range->events) {
+		if (event->commit && auditor_commit(auditor, event->commit) != NONE)
+			return false;
+		names_commits |= event->commit != NULL;
+	}
+	return names_commits;
+}
+
+/* Settled fixes */
+
+void bugborn_auditor_settle(bugborn_auditor *auditor, const char *id, const char *revision)
+{
+	char *key = g_ascii_strup(id, -1);
+	GPtrArray *revisions = g_hash_table_lookup(auditor->settled, key);
+
+	if (!revisions) {
+		revisions = g_ptr_array_new_with_free_func(g_free);
+		g_hash_table_insert(auditor->settled, g_steal_pointer(&key), revisions);
+	}
+	g_ptr_array_add(revisions, g_strdup(revision));
+	g_free(key);
+}
+
+static bugborn_status add_settled(u32_vec *out, const bugborn_auditor *auditor, const char *id,
+				  bugborn_error *err)
+{
+	char *key = g_ascii_strup(id, -1);
+	const GPtrArray *revisions = g_hash_table_lookup(auditor->settled, key);
+	bugborn_status status = BUGBORN_OK;
+
+	for (guint i = 0; revisions && i < revisions->len && status == BUGBORN_OK; i++) {
+		commit_no commit;
+
+		status = repo_commit(&commit, auditor->repo, revisions->pdata[i], &auditor->query,
+				     err);
+		if (status == BUGBORN_OK)
+			vec_push(out, commit);
+	}
+	g_free(key);
+	return status;
+}
+
+bugborn_status auditor_list_settled(u32_vec *out, const bugborn_auditor *auditor,
+				    const struct advisory *advisory, bugborn_error *err)
+{
+	name_vec names = advisory_names(advisory);
+	bugborn_status status = BUGBORN_OK;
+
+	for (size_t i = 0; i < names.len && status == BUGBORN_OK; i++)
+		status = add_settled(out, auditor, names.at[i], err);
+	u32_vec_make_set(out);
+	g_qsort_with_data(out->at, (gint)out->len, sizeof(*out->at), commits_oldest_first,
+			  auditor->repo->history);
+	vec_release(&names);
+	return status;
+}
+
+/* Packages */
 
 /* A Go module is the same in each major version, and a CVE record may name a package inside it. */
 static bool is_in_module(const char *name, const struct package *module)
@@ -173,7 +252,8 @@ bool auditor_is_called(const bugborn_auditor *auditor, struct span name)
 	return name.len && package_names_agree(name, span_of(auditor->name));
 }
 
-void auditor_list_tags(ref_vec *out, bugborn_auditor *auditor, const struct package *package)
+/* The tags that may be releases of a package, which may be NULL. */
+static void list_tags(ref_vec *out, bugborn_auditor *auditor, const struct package *package)
 {
 	const char *name = auditor_package_name(auditor, package);
 	size_t kept = 0;
@@ -186,4 +266,21 @@ void auditor_list_tags(ref_vec *out, bugborn_auditor *auditor, const struct pack
 		if (!package || tag_releases(tag, package, &auditor->reader))
 			out->at[kept++] = *tag;
 	out->len = kept;
+}
+
+const struct package *auditor_published(bugborn_auditor *auditor, const struct package *package)
+{
+	struct package *copy = g_hash_table_lookup(auditor->published, package);
+	ref_vec tags = { 0 };
+
+	if (copy)
+		return copy;
+	copy = g_new0(struct package, 1);
+	if (package)
+		*copy = package_copy(package);
+	list_tags(&tags, auditor, package);
+	package_list_published(copy, &tags, &auditor->reader, auditor->reachable);
+	g_hash_table_insert(auditor->published, (void *)package, copy);
+	vec_release(&tags);
+	return copy;
 }

@@ -83,6 +83,17 @@ bool claim_is_released_here(const struct claim *claim, const bugborn_audit *audi
 
 /* Claims */
 
+static bool is_settled_here(const bugborn_audit *audit)
+{
+	u32_vec fixes = { 0 };
+	bool is_here;
+
+	auditor_list_settled(&fixes, audit->auditor, &audit->advisory, NULL);
+	is_here = fixes.len;
+	vec_release(&fixes);
+	return is_here;
+}
+
 /* Links belong to the whole record. Where it is about several packages, they tell nothing of one.
  */
 static bool may_be_here(const struct claim *claim, const bugborn_audit *audit)
@@ -96,7 +107,8 @@ static bool may_be_here(const struct claim *claim, const bugborn_audit *audit)
 			       auditor_is_called(auditor, package_short_name(claim->name))))
 		return true;
 	return is_about_one_package(&audit->advisory) &&
-	       (auditor_knows_fix(auditor) || links_lead_here(&audit->advisory, auditor));
+	       (auditor_knows_fix(auditor) || is_settled_here(audit) ||
+		links_lead_here(&audit->advisory, auditor));
 }
 
 /* One that only shares a name or a link gives way to the package's own. */

@@ -6,7 +6,7 @@
 #ifndef BUGBORN_ADVISORY_AUDIT_CLAIM_SCOPE_H
 #define BUGBORN_ADVISORY_AUDIT_CLAIM_SCOPE_H
 
-#include "advisory/audit/audit.h"
+#include "advisory/audit/finding.h"
 
 /* Is it worth examining? */
 bool claim_is_here(const struct claim *claim, const bugborn_audit *audit);

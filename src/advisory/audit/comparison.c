@@ -1,6 +1,5 @@
 #include "advisory/audit/comparison.h"
 
-#include "advisory/audit/fix_search.h"
 #include "release/version.h"
 
 /* Claims */
@@ -10,22 +9,24 @@ static bool has_open_range(const struct claim *claim)
 	bool is_open = false;
 
 	vec_each (span, &claim->spans)
-		is_open |= !span->first && span->is_affected;
+		is_open |= !span->first && span->status;
 	vec_each (range, &claim->git_ranges)
 		is_open |= git_range_is_open(range);
 	return is_open;
 }
 
 /* A list beside an open range was made from that range. */
-static enum claimed claimed_by_version(const struct claim *claim, const struct release *release)
+static void apply_versions(struct release *release, const struct claim *claim)
 {
-	const struct version_span *span = claim_span_of(claim, release->version);
+	struct claim_word word = claim_word_on(claim, release->version);
 
-	if (span && span->is_affected)
-		return span->first ? CLAIMED_FIRMLY : CLAIMED_OPENLY;
-	if (release->is_listed)
-		return has_open_range(claim) ? CLAIMED_OPENLY : CLAIMED_FIRMLY;
-	return !span && claim->is_affected_by_default ? CLAIMED_FIRMLY : CLAIMED_NOT;
+	if (word.is_held)
+		release->by_version = word.is_open ? CLAIMED_OPENLY : CLAIMED_FIRMLY;
+	else if (release->is_listed)
+		release->by_version = has_open_range(claim) ? CLAIMED_OPENLY : CLAIMED_FIRMLY;
+	release->status = release->is_listed ? STATUS_AFFECTED : word.status;
+	if (release->published && release->published->is_doubtful)
+		release->status = MAX(release->status, STATUS_UNKNOWN);
 }
 
 /* `commits` has that of each event. `start` is NONE for 0. */
@@ -103,34 +104,58 @@ static bool is_of_module(const struct claim *claim, const char *tag)
 	return major < 2 || names_major(claim, major);
 }
 
+/* A record that names an ecosystem means the package of that very name, and no earlier one. */
+static bool is_claims_release(const struct finding *finding, const struct published *release)
+{
+	const struct claim *claim = finding->claim;
+
+	if (!claim->name || !claim->ecosystem)
+		return true;
+	if (release->name && finding->package &&
+	    !package_names_agree(module_without_major(release->name),
+				 module_without_major(finding->package->name)))
+		return false;
+	return strcmp(claim->ecosystem, "Go") != 0 || is_of_module(claim, release->version);
+}
+
+/* Go has a major version above 1, at a path without it, only as "+incompatible". */
+static void mark_incompatible(struct release *release, const char *path)
+{
+	char *version = release->version;
+
+	if (strtoul(version, NULL, 10) < 2 || strchr(version, '+') ||
+	    path[module_without_major(path).len] || g_str_has_prefix(path, "gopkg.in/"))
+		return;
+	release->version = g_strconcat(version, "+incompatible", NULL);
+	g_free(version);
+}
+
 void finding_list_releases(struct finding *finding, bugborn_auditor *auditor)
 {
-	static const struct package unknown;
 	const struct claim *claim = finding->claim;
-	ref_vec all = { 0 }, tags = { 0 };
+	const struct package *package = auditor_published(auditor, finding->package);
+	bool is_module = claim->name && g_strcmp0(claim->ecosystem, "Go") == 0;
 
-	auditor_list_tags(&all, auditor, finding->package);
-	vec_each (tag, &all)
-		if (!claim->name || g_strcmp0(claim->ecosystem, "Go") != 0 ||
-		    is_of_module(claim, tag->name))
-			vec_push(&tags, *tag);
-	release_list_init(&finding->releases, claim->scheme, &tags,
-			  finding->package ? finding->package : &unknown);
+	finding->releases = (struct release_list){ claim_scheme(claim), is_module };
+	vec_each (published, &package->published)
+		if (is_claims_release(finding, published))
+			release_list_add(&finding->releases, published);
 	vec_each (name, &claim->listed)
 		release_list_add_listed(&finding->releases, *name);
-	vec_each (release, &finding->releases.all)
-		release->by_version = claimed_by_version(claim, release);
+	vec_each (release, &finding->releases.all) {
+		if (is_module)
+			mark_incompatible(release, claim->name);
+		apply_versions(release, claim);
+	}
 	vec_each (range, &claim->git_ranges)
 		if (!git_range_is_foreign(range, auditor))
 			apply_git_range(&finding->releases, range, auditor);
-	vec_release(&tags);
-	vec_release(&all);
 }
 
 const struct release *span_fixed_release(const struct version_span *span,
 					 const struct release_list *releases)
 {
-	const struct release *release = span->is_affected && span->end && !span->includes_end
+	const struct release *release = span->status && span->end && !span->includes_end
 						? release_list_find(releases, span->end)
 						: NULL;
 
@@ -228,12 +253,12 @@ static const struct version_span *emptied_span(const struct finding *finding)
 		size_t held = 0, cleared = 0;
 
 		vec_each (release, &finding->releases.all) {
-			bool holds = claim_span_holds(finding->claim, span, release->version);
+			bool holds = span_holds(span, release->version);
 
 			held += holds && release->verdict;
 			cleared += holds && release->verdict && !release->outcome;
 		}
-		if (span->is_affected && held && cleared == held)
+		if (span->status && held && cleared == held)
 			return span;
 	}
 	return NULL;

@@ -2,7 +2,7 @@
 #ifndef BUGBORN_ADVISORY_AUDIT_COMPARISON_H
 #define BUGBORN_ADVISORY_AUDIT_COMPARISON_H
 
-#include "advisory/audit/audit.h"
+#include "advisory/audit/finding.h"
 
 /* List the finding's releases, with what the record claims of each. */
 void finding_list_releases(struct finding *finding, bugborn_auditor *auditor);

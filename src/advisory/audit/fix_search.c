@@ -26,18 +26,6 @@ static void warn_of_missing(bugborn_audit *audit, const char *hash)
 
 /* Events */
 
-bool git_range_is_foreign(const struct git_range *range, const bugborn_auditor *auditor)
-{
-	bool names_commits = false;
-
-	vec_each (event, &range->events) {
-		if (event->commit && auditor_commit(auditor, event->commit) != NONE)
-			return false;
-		names_commits |= event->commit != NULL;
-	}
-	return names_commits;
-}
-
 static void add_fixed(u32_vec *out, bugborn_audit *audit, const char *hash)
 {
 	commit_no commit = auditor_commit(audit->auditor, hash);

@@ -2,10 +2,7 @@
 #ifndef BUGBORN_ADVISORY_AUDIT_FIX_SEARCH_H
 #define BUGBORN_ADVISORY_AUDIT_FIX_SEARCH_H
 
-#include "advisory/audit/audit.h"
-
-/* Does the range name commits, of which this repository has none? */
-bool git_range_is_foreign(const struct git_range *range, const bugborn_auditor *auditor);
+#include "advisory/audit/finding.h"
 
 /* Does a link lead to a repository of this name? */
 bool links_name(const struct advisory *advisory, struct span repository);

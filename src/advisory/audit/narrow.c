@@ -1,7 +1,6 @@
 #include "advisory/audit/narrow.h"
 
 #include "advisory/audit/comparison.h"
-#include "advisory/audit/fix_search.h"
 #include "advisory/write/cve.h"
 #include "advisory/write/osv.h"
 
@@ -16,8 +15,7 @@ static size_t count_held(const struct finding *finding, const struct version_spa
 	const struct release_list *releases = &finding->releases;
 	size_t count = 0;
 
-	while (count < releases->all.len &&
-	       claim_span_holds(finding->claim, span, releases->all.at[count].version))
+	while (count < releases->all.len && span_holds(span, releases->all.at[count].version))
 		count++;
 	return count;
 }
@@ -50,8 +48,7 @@ static void note_covered(struct narrowing *narrowing, const struct version_span 
 		       scheme_compare(releases->scheme, steps->at[step + 1].version, version) <= 0)
 			step++;
 		narrowing->is_covered[i] |=
-			claim_span_holds(narrowing->finding->claim, span, version) &&
-			(!steps->len || steps->at[step].outcome);
+			span_holds(span, version) && (!steps->len || steps->at[step].outcome);
 	}
 }
 
@@ -60,7 +57,7 @@ static void narrow_span(struct narrowing *narrowing, const struct version_span *
 	const struct finding *finding = narrowing->finding;
 	step_vec steps = { 0 };
 
-	if (!span->first && span->item)
+	if (!span->first && span->item && span->scheme == finding->releases.scheme)
 		release_list_steps(&steps, &finding->releases, count_held(finding, span),
 				   narrowing->editor->least);
 	close_gaps(&steps, span);
@@ -96,48 +93,80 @@ static bool is_removed(const struct narrowing *narrowing, const bugborn_auditor 
 	       states_no_commit(finding->claim);
 }
 
-static void drop_versions(struct narrowing *narrowing, const bugborn_auditor *auditor)
+static bool note_removed(struct narrowing *narrowing)
 {
 	struct finding *finding = narrowing->finding;
-	json_t *listed = json_object_get(finding->claim->entry, "versions");
+	bool has_any = false;
 
 	for (size_t i = 0; i < finding->releases.all.len; i++) {
 		const struct release *release = &finding->releases.all.at[i];
 
 		if (release_is_in_record(release, finding->claim) && !release->outcome &&
-		    !narrowing->is_covered[i])
+		    !narrowing->is_covered[i]) {
 			finding->differences[i] = DIFFERENCE_REMOVED;
+			has_any = true;
+		}
 	}
-	for (size_t i = finding->claim->listed.len; i-- > 0;)
-		if (is_removed(narrowing, auditor, finding->claim->listed.at[i]))
+	return has_any;
+}
+
+static bool drop_listed(const struct narrowing *narrowing, const bugborn_auditor *auditor,
+			json_t *entry)
+{
+	json_t *listed = json_object_get(entry, "versions");
+	size_t count = json_array_size(listed);
+
+	for (size_t i = count; i-- > 0;) {
+		const char *name = json_string_value(json_array_get(listed, i));
+
+		if (name && is_removed(narrowing, auditor, name))
 			json_array_remove(listed, i);
+	}
+	return json_array_size(listed) < count;
+}
+
+/* Returns whether a version was lost. */
+static bool edit_claim(struct narrowing *narrowing, const bugborn_auditor *auditor)
+{
+	const struct claim *claim = narrowing->finding->claim;
+	bool has_lost;
+
+	/* Versions may come from another repository's code too, where nothing was judged. */
+	vec_each (range, &claim->git_ranges)
+		if (git_range_is_foreign(range, auditor))
+			return false;
+	vec_each (range, &claim->git_ranges)
+		if (git_range_is_open(range))
+			narrowing->editor->narrow_commits(range, narrowing->finding->affected);
+	vec_each (span, &claim->spans)
+		if (span->status != STATUS_UNAFFECTED)
+			narrow_span(narrowing, span);
+	has_lost = note_removed(narrowing);
+	vec_each (entry, &claim->entries)
+		has_lost |= drop_listed(narrowing, auditor, entry->tree);
+	return has_lost;
 }
 
 bool finding_narrow(struct finding *finding, bugborn_audit *audit)
 {
-	const struct claim *claim = finding->claim;
 	struct narrowing narrowing = { finding, audit->advisory.is_cve ? &cve_editor : &osv_editor,
 				       g_new0(bool, finding->releases.all.len) };
-	json_t *before = json_deep_copy(claim->entry);
-	bool is_all_here = true, is_changed;
+	json_t *originals = json_array();
+	bool has_lost;
 
-	vec_each (range, &claim->git_ranges) {
-		if (git_range_is_foreign(range, audit->auditor))
-			is_all_here = false;
-		else if (git_range_is_open(range))
-			narrowing.editor->narrow_commits(range, finding->affected);
+	vec_each (entry, &finding->claim->entries)
+		json_array_append_new(originals, json_deep_copy(entry->tree));
+	has_lost = edit_claim(&narrowing, audit->auditor);
+	vec_each (entry, &finding->claim->entries) {
+		json_t *original = json_array_get(originals, entry - finding->claim->entries.at);
+
+		if (!has_lost)
+			json_object_update(entry->tree, original);
+		else if (!json_equal(original, entry->tree))
+			narrowing.editor->sign(audit->advisory.tree, entry->tree, finding->affected,
+					       audit->time);
 	}
-	/* Versions may come from another repository's code too, where nothing was judged. */
-	vec_each (span, &claim->spans)
-		if (is_all_here && span->is_affected)
-			narrow_span(&narrowing, span);
-	if (is_all_here)
-		drop_versions(&narrowing, audit->auditor);
-	is_changed = !json_equal(before, claim->entry);
-	if (is_changed)
-		narrowing.editor->sign(audit->advisory.tree, claim->entry, finding->affected,
-				       audit->time);
-	json_decref(before);
+	json_decref(originals);
 	g_free(narrowing.is_covered);
-	return is_changed;
+	return has_lost;
 }

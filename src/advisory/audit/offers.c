@@ -2,136 +2,222 @@
 
 #include <math.h>
 
-#include "advisory/audit/comparison.h"
+#include "advisory/audit/window.h"
 #include "diff/words.h"
+#include "history/rename.h"
+#include "message/bug_ids.h"
+#include "message/intent.h"
 #include "syntax/path_role.h"
 
 enum {
-	MAX_OFFERS = 5
+	MAX_OFFERS = 5,
+	MAX_DIFFED_COMMITS = 400, /* The best by their messages and paths. */
+	MAX_DIFFED_FILES = 40
 };
 
-/* The words of fixes, whatever the bug. */
+/* The words of security fixes, whatever the bug. */
 static const char telling_words[] =
-	"fix security vulnerability prevent avoid validate check limit escape";
+	"security vulnerability vulnerable advisory attack attacker "
+	"exploit malicious cve ghsa dos overflow injection xss traversal sanitize escape prevent "
+	"restrict reject validate limit unsafe";
 
-static const double NAMES_RECORD = 100, TELLING_WORD = 1.5, CHANGES_NO_CODE = 0.25;
+enum offer_feature {
+	/* The likeness of the record's text to some words, as a share of the best in the window. */
+	LIKE_MESSAGE,
+	LIKE_PATHS,
+	LIKE_CODE,  /* The changed lines of code. */
+	LIKE_NOTES, /* The lines added to documents, change logs and tests. */
+
+	CHANGES_CODE,
+	CHANGES_TESTS,
+	FILE_COUNT, /* Its logarithm. */
+	SOUNDS_LIKE_FIX,
+	HAS_TELLING_WORD,
+	NAMES_RECORD, /* In its message, or in a line that it adds. */
+	NAMES_OTHER_BUG,
+	OFFER_FEATURES,
+	OFFER_FIELDS = CHANGES_CODE
+};
+
+static const double weights[OFFER_FEATURES] = {
+	[LIKE_MESSAGE] = 3,  [LIKE_PATHS] = 1,	       [LIKE_CODE] = 2,
+	[LIKE_NOTES] = 1.5,  [CHANGES_CODE] = 3,       [CHANGES_TESTS] = 0.5,
+	[FILE_COUNT] = -0.3, [SOUNDS_LIKE_FIX] = 0.5,  [HAS_TELLING_WORD] = 1.5,
+	[NAMES_RECORD] = 4,  [NAMES_OTHER_BUG] = -1.5,
+};
 
 struct offer {
 	commit_no commit;
-	u32_vec words; /* The set of those of its message and its paths. */
-	size_t files;  /* Of code. */
-	double score;
+	GString *message; /* With those of the merges that brought it. */
+	u32_vec words[OFFER_FIELDS];
+	double features[OFFER_FEATURES], score;
 };
 
-typedef VEC(struct offer) offer_vec;
-
-/* The window */
-
-static void list_between(u32_vec *out, bugborn_repo *repo, commit_no affected, commit_no fixed)
-{
-	struct past *before = past_new(repo, &affected, 1), *after = past_new(repo, &fixed, 1);
-
-	for (commit_no commit = 0; commit <= fixed; commit++)
-		if (past_has(after, commit) && !past_has(before, commit) &&
-		    history_commit(repo->history, commit)->parent_count == 1)
-			vec_push(out, commit);
-	past_free(after);
-	past_free(before);
-}
-
-/* A fix is made once for each line of releases, so the line with the fewest commits is searched. */
-static void list_window(u32_vec *out, const struct finding *finding, bugborn_repo *repo)
-{
-	const struct release *last = NULL;
-
-	vec_each (release, &finding->releases.all) {
-		bool is_claimed = release_is_in_record(release, finding->claim);
-		u32_vec commits = { 0 };
-
-		if (!release->tag ||
-		    (is_claimed &&
-		     scheme_is_prerelease(finding->releases.scheme, release->version) && last))
-			continue;
-		if (last && !is_claimed)
-			list_between(&commits, repo, last->commit, release->commit);
-		if (commits.len && (!out->len || commits.len < out->len)) {
-			vec_release(out);
-			*out = commits;
-		} else {
-			vec_release(&commits);
-		}
-		last = is_claimed ? release : NULL;
-	}
-}
-
-/* Ranking */
+struct ranking {
+	struct reader *reader;
+	struct history *history;
+	name_vec ids;
+	u32_vec wanted, telling; /* Sets of words. */
+	VEC(struct offer) offers;
+};
 
 static void add_words(u32_vec *out, struct span text)
 {
 	struct span word;
 
 	while (word_next(&word, &text)) {
-		vec_push(out, word_hash(word));
+		if (!word_is_common(word))
+			vec_push(out, word_hash(word));
 		word_add_parts(out, word);
 	}
 }
 
-static bool names_record(const char *message, const struct advisory *advisory)
-{
-	vec_each (alias, &advisory->aliases)
-		if (**alias && strcasestr(message, *alias))
-			return true;
-	return advisory->id && *advisory->id && strcasestr(message, advisory->id);
-}
-
-static struct offer offer_of(commit_no number, const bugborn_audit *audit)
-{
-	const bugborn_repo *repo = audit->auditor->repo;
-	const struct history_commit *commit = history_commit(repo->history, number);
-	char *message = git_message(repo->git, &commit->id);
-	struct offer offer = { number, .score = names_record(message, &audit->advisory)
-							? NAMES_RECORD
-							: 0 };
-
-	message_words(&offer.words, span_of(message));
-	vec_each (word, &offer.words)
-		*word &= ~(uint32_t)WORD_IN_SUBJECT;
-	for (uint32_t i = 0; i < commit->change_count; i++) {
-		const char *path =
-			history_path(repo->history,
-				     history_change(repo->history, commit->first_change + i)->path);
-
-		if (path_role(path, NULL, NULL) == PATH_CODE) {
-			add_words(&offer.words, span_of(path));
-			offer.files++;
-		}
-	}
-	u32_vec_make_set(&offer.words);
-	g_free(message);
-	return offer;
-}
-
-/* Add to the score of each offer that has the word; the more, the fewer have it. */
-static void weigh_word(offer_vec *offers, uint32_t word, double weight)
-{
-	size_t count = 0;
-
-	vec_each (offer, offers)
-		count += u32_set_has(&offer->words, word);
-	vec_each (offer, offers)
-		if (u32_set_has(&offer->words, word))
-			offer->score += weight * log((double)(offers->len + 1) / (double)count);
-}
-
-static void weigh_text(offer_vec *offers, const char *text, double weight)
+static u32_vec set_of_words(const char *text)
 {
 	u32_vec words = { 0 };
 
 	add_words(&words, span_of(text));
 	u32_vec_make_set(&words);
-	vec_each (word, &words)
-		weigh_word(offers, *word, weight);
-	vec_release(&words);
+	return words;
+}
+
+/* Messages */
+
+static GString *message_of(const struct history *history, commit_no commit)
+{
+	char *text = git_message(history->git, &history_commit(history, commit)->id);
+	GString *message = g_string_new(text);
+
+	g_free(text);
+	return message;
+}
+
+static struct offer *offer_of(const struct ranking *ranking, const struct window *window,
+			      commit_no commit)
+{
+	return u32_set_has(&window->commits, commit)
+		       ? &ranking->offers.at[u32_lower_bound(window->commits.at,
+							     window->commits.len, commit)]
+		       : NULL;
+}
+
+/* The title of a pull request is often in its merge alone. */
+static void lend_message(struct ranking *ranking, const struct window *window,
+			 const struct offer *merge)
+{
+	const struct history *history = ranking->history;
+	commit_no first = history_first_parent(history, merge->commit);
+	struct offer *brought =
+		offer_of(ranking, window,
+			 history_parent(history, history_commit(history, merge->commit), 1));
+
+	while (brought && history_commit(history, brought->commit)->parent_count == 1 &&
+	       !commit_descends_from(history, first, brought->commit)) {
+		g_string_append_printf(brought->message, "\n\n%s", merge->message->str);
+		brought = offer_of(ranking, window, history_first_parent(history, brought->commit));
+	}
+}
+
+static void read_message(struct offer *offer, const struct ranking *ranking)
+{
+	struct span message = { offer->message->str, offer->message->len }, rest = message, line;
+
+	add_words(&offer->words[LIKE_MESSAGE], span_cut(&rest, '\n'));
+	while (message_next_prose(&line, &rest))
+		add_words(&offer->words[LIKE_MESSAGE], line);
+	vec_each (word, &offer->words[LIKE_MESSAGE])
+		if (u32_set_has(&ranking->telling, *word))
+			offer->features[HAS_TELLING_WORD] = 1;
+	/* GitHub gives this subject to the merge of a fix that was made in private. */
+	if (strstr(message.at, "Merge commit from fork"))
+		offer->features[HAS_TELLING_WORD] = 2;
+	offer->features[SOUNDS_LIKE_FIX] = message_sounds_like_fix(message.at);
+	offer->features[NAMES_RECORD] = text_names_bug(message, &ranking->ids);
+	offer->features[NAMES_OTHER_BUG] =
+		!offer->features[NAMES_RECORD] && text_names_other_bug(message, &ranking->ids);
+}
+
+/* Changes */
+
+static void read_paths(struct offer *offer, const struct history *history)
+{
+	const struct history_commit *commit = history_commit(history, offer->commit);
+
+	for (uint32_t i = 0; i < commit->change_count; i++) {
+		const char *path = history_path(
+			history, history_change(history, commit->first_change + i)->path);
+		enum path_role role = path_role(path, NULL, NULL);
+
+		if (role == PATH_CODE) {
+			add_words(&offer->words[LIKE_PATHS], span_of(path));
+			offer->features[CHANGES_CODE] = 1;
+		}
+		if (role == PATH_TEST)
+			offer->features[CHANGES_TESTS] = 1;
+	}
+	offer->features[FILE_COUNT] = log(1.0 + commit->change_count);
+}
+
+static void read_edit(struct offer *offer, struct edit *edit, struct ranking *ranking)
+{
+	enum path_role role = path_role(edit->new.path, NULL, NULL);
+	u32_vec *words = &offer->words[role == PATH_CODE ? LIKE_CODE : LIKE_NOTES];
+
+	if ((role != PATH_CODE && !role_is_ancillary(role)) ||
+	    edit_load(edit, ranking->reader, NULL) != BUGBORN_OK)
+		return;
+	for (uint32_t i = 0; i < edit->hunk_count; i++) {
+		struct span added = text_lines(edit->new.text, edit->hunks[i].new);
+
+		add_words(words, added);
+		if (role == PATH_CODE)
+			add_words(words, text_lines(edit->old.text, edit->hunks[i].old));
+		if (offer->features[CHANGES_CODE] && text_names_bug(added, &ranking->ids))
+			offer->features[NAMES_RECORD] = 1;
+	}
+}
+
+static void read_diff(struct offer *offer, struct ranking *ranking)
+{
+	const struct history_commit *commit = history_commit(ranking->history, offer->commit);
+
+	for (uint32_t i = 0; i < MIN(commit->change_count, MAX_DIFFED_FILES); i++) {
+		struct edit edit =
+			edit_of_change(ranking->history,
+				       history_change(ranking->history, commit->first_change + i));
+
+		read_edit(offer, &edit, ranking);
+		edit_release(&edit);
+	}
+}
+
+/* Scores */
+
+/* A shared word counts for more the fewer commits have it, and for less the more words there are.
+ */
+static void weigh_field(struct ranking *ranking, enum offer_feature field)
+{
+	double best = 0;
+
+	vec_each (offer, &ranking->offers) {
+		u32_vec_make_set(&offer->words[field]);
+		offer->features[field] = 0;
+	}
+	vec_each (word, &ranking->wanted) {
+		double count = 0;
+
+		vec_each (offer, &ranking->offers)
+			count += u32_set_has(&offer->words[field], *word);
+		vec_each (offer, &ranking->offers)
+			if (u32_set_has(&offer->words[field], *word))
+				offer->features[field] +=
+					log((double)(ranking->offers.len + 1) / count) /
+					sqrt(10.0 + (double)offer->words[field].len);
+	}
+	vec_each (offer, &ranking->offers)
+		best = MAX(best, offer->features[field]);
+	vec_each (offer, &ranking->offers)
+		offer->features[field] /= best ? best : 1;
 }
 
 static int best_first(gconstpointer first, gconstpointer second, gpointer history)
@@ -143,32 +229,82 @@ static int best_first(gconstpointer first, gconstpointer second, gpointer histor
 	return history_newer(history, a->commit, b->commit) ? -1 : 1;
 }
 
-/* A long message shares more words by chance. */
-static void rank(offer_vec *offers, const bugborn_audit *audit)
+static void rank(struct ranking *ranking)
 {
-	weigh_text(offers, audit->advisory.text->str, 1);
-	weigh_text(offers, telling_words, TELLING_WORD);
-	vec_each (offer, offers)
-		offer->score = (1 + offer->score) * (offer->files ? 1 : CHANGES_NO_CODE) /
-			       sqrt(10.0 + (double)offer->words.len);
-	g_qsort_with_data(offers->at, (gint)offers->len, sizeof(*offers->at), best_first,
-			  audit->auditor->repo->history);
+	for (enum offer_feature field = 0; field < OFFER_FIELDS; field++)
+		weigh_field(ranking, field);
+	vec_each (offer, &ranking->offers) {
+		offer->score = 0;
+		for (size_t i = 0; i < OFFER_FEATURES; i++)
+			offer->score += weights[i] * offer->features[i];
+	}
+	g_qsort_with_data(ranking->offers.at, (gint)ranking->offers.len, sizeof(struct offer),
+			  best_first, ranking->history);
 }
 
+static void offer_release(struct offer *offer)
+{
+	for (size_t i = 0; i < OFFER_FIELDS; i++)
+		vec_release(&offer->words[i]);
+	g_string_free(offer->message, TRUE);
+}
+
+static void list_offers(struct ranking *ranking, const struct window *window)
+{
+	const struct history *history = ranking->history;
+	size_t kept = 0;
+
+	vec_each (commit, &window->commits)
+		vec_push(&ranking->offers, (struct offer){ *commit, message_of(history, *commit) });
+	vec_each (offer, &ranking->offers)
+		if (history_commit(history, offer->commit)->parent_count > 1)
+			lend_message(ranking, window, offer);
+	vec_each (offer, &ranking->offers) {
+		if (history_commit(history, offer->commit)->parent_count != 1) {
+			offer_release(offer);
+			continue;
+		}
+		read_message(offer, ranking);
+		read_paths(offer, history);
+		ranking->offers.at[kept++] = *offer;
+	}
+	ranking->offers.len = kept;
+}
+
+static void rank_window(struct ranking *ranking, const struct window *window)
+{
+	list_offers(ranking, window);
+	rank(ranking);
+	for (size_t i = 0; i < MIN(ranking->offers.len, MAX_DIFFED_COMMITS); i++)
+		read_diff(&ranking->offers.at[i], ranking);
+	rank(ranking);
+}
+
+/* A fix is made once for each line of releases, so the line with the fewest commits is searched. */
 void finding_add_offers(struct finding *finding, bugborn_audit *audit)
 {
-	offer_vec offers = { 0 };
-	u32_vec window = { 0 };
+	bugborn_repo *repo = audit->auditor->repo;
+	struct reader reader = { repo }; /* What it cannot read only weakens a guess. */
+	struct ranking ranking = { &reader, repo->history, advisory_names(&audit->advisory),
+				   set_of_words(audit->advisory.text->str),
+				   set_of_words(telling_words) };
+	window_vec windows = finding_windows(finding, repo);
+	const struct window *least = NULL;
 
-	list_window(&window, finding, audit->auditor->repo);
-	vec_each (commit, &window)
-		vec_push(&offers, offer_of(*commit, audit));
-	rank(&offers, audit);
-	vec_each (offer, &offers) {
+	vec_each (window, &windows)
+		if (window->commits.len && (!least || window->commits.len < least->commits.len))
+			least = window;
+	if (least)
+		rank_window(&ranking, least);
+	vec_each (offer, &ranking.offers) {
 		if (finding->offers.len < MAX_OFFERS)
 			vec_push(&finding->offers, audit_describe(audit, offer->commit));
-		vec_release(&offer->words);
+		offer_release(offer);
 	}
-	vec_release(&offers);
-	vec_release(&window);
+	vec_release(&ranking.offers);
+	vec_release(&ranking.telling);
+	vec_release(&ranking.wanted);
+	vec_release(&ranking.ids);
+	windows_release(&windows);
+	reader_release(&reader);
 }

@@ -1,74 +1,11 @@
 #include "advisory/read/advisory.h"
 
-#include "advisory/read/yaml_tree.h"
-#include "base/error.h"
-
-static bugborn_status read_tree(json_t **out, struct span text, bugborn_error *err)
-{
-	struct span start;
-	json_error_t fault;
-
-	span_skip(&text, "\uFEFF");
-	start = span_trim(text);
-	if (span_starts_with(start, "```toml") || span_starts_with(start, "[advisory]")) {
-		error_set(err, "it is in RustSec's own format");
-		error_hint(err, "the same record is on the branch 'osv' of their database");
-		return BUGBORN_EINVALID;
-	}
-	if (!span_starts_with(start, "{") && !span_starts_with(start, "["))
-		return yaml_tree_read(out, text, err);
-	*out = json_loadb(text.at, text.len, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault);
-	return *out ? BUGBORN_OK
-		    : error_fail(err, BUGBORN_EINVALID, "cannot read line %d as JSON: %s",
-				 fault.line, fault.text);
-}
-
-static bugborn_status check_kind(const json_t *tree, bugborn_error *err)
-{
-	const char *message = NULL,
-		   *hint = "give an OSV record, or one in version 5 of CVE's format";
-
-	if (json_is_array(tree) || json_object_get(tree, "vulns")) {
-		message = "it is a list, not one record";
-		hint = "pick one, as with \"jq '.vulns[0]'\", or put each in a file of one folder";
-	} else if (json_object_get(tree, "modules")) {
-		message = "it is in the Go database's own format";
-		hint = "the same record is in that database's folder 'data/osv'";
-	} else if (!json_object_get(tree, "affected") && !json_object_get(tree, "withdrawn") &&
-		   !json_object_get(tree, "containers")) {
-		message = "it has neither the field 'affected' nor 'containers'";
-	}
-	if (!message)
-		return BUGBORN_OK;
-	error_set(err, "%s", message);
-	error_hint(err, "%s", hint);
-	return BUGBORN_EINVALID;
-}
-
-bugborn_status advisory_read(struct advisory *out, struct span text, bugborn_error *err)
-{
-	struct field_walk walk = { .err = err, .strings = g_string_chunk_new(1024) };
-
-	*out = (struct advisory){ .strings = walk.strings, .text = g_string_new("") };
-	walk.status = read_tree(&out->tree, text, err);
-	if (walk.status == BUGBORN_OK)
-		walk.status = check_kind(out->tree, err);
-	if (walk.status != BUGBORN_OK)
-		return walk.status;
-	out->is_cve = json_object_get(out->tree, "containers") != NULL;
-	(out->is_cve ? cve_read : osv_read)(out, &(struct record_field){ out->tree, &walk });
-	return walk.status;
-}
+#include "release/package.h"
 
 void advisory_release(struct advisory *advisory)
 {
-	vec_each (claim, &advisory->claims) {
-		vec_each (range, &claim->git_ranges)
-			vec_release(&range->events);
-		vec_release(&claim->git_ranges);
-		vec_release(&claim->listed);
-		vec_release(&claim->spans);
-	}
+	vec_each (claim, &advisory->claims)
+		claim_release(claim);
 	vec_release(&advisory->claims);
 	vec_release(&advisory->links);
 	vec_release(&advisory->aliases);
@@ -84,39 +21,32 @@ void advisory_add_text(struct advisory *advisory, const char *text)
 				       text);
 }
 
-bool claim_span_holds(const struct claim *claim, const struct version_span *span,
-		      const char *version)
+/* PyPI tells names apart neither by case nor by their kind of punctuation. */
+static bool is_same_package(const struct claim *a, const struct claim *b)
 {
-	if (span->first && scheme_compare(claim->scheme, version, span->first) < 0)
+	if (g_strcmp0(a->ecosystem, b->ecosystem) != 0 || g_strcmp0(a->vendor, b->vendor) != 0)
 		return false;
-	return !span->end ||
-	       scheme_compare(claim->scheme, version, span->end) < (int)span->includes_end;
+	return a->name && b->name && g_strcmp0(a->ecosystem, "PyPI") == 0
+		       ? package_names_agree(span_of(a->name), span_of(b->name))
+		       : g_strcmp0(a->name, b->name) == 0;
 }
 
-const struct version_span *claim_span_of(const struct claim *claim, const char *version)
+struct claim *advisory_claim(struct advisory *advisory, struct claim key)
 {
-	const struct version_span *found = NULL;
-
-	/* Where spans overlap, one that states its start must not be hidden by an open one. */
-	vec_each (span, &claim->spans)
-		if (claim_span_holds(claim, span, version) &&
-		    (!found || (!found->first && found->is_affected && span->is_affected)))
-			found = span;
-	return found;
+	vec_each (claim, &advisory->claims)
+		if (is_same_package(claim, &key))
+			return claim;
+	vec_push(&advisory->claims, key);
+	return vec_last(&advisory->claims);
 }
 
-bool claim_has_affected_span(const struct claim *claim)
+name_vec advisory_names(const struct advisory *advisory)
 {
-	vec_each (span, &claim->spans)
-		if (span->is_affected)
-			return true;
-	return false;
-}
+	name_vec names = { 0 };
 
-bool git_range_is_open(const struct git_range *range)
-{
-	vec_each (event, &range->events)
-		if (!event->commit)
-			return true;
-	return false;
+	if (advisory->id)
+		vec_push(&names, advisory->id);
+	vec_each (alias, &advisory->aliases)
+		vec_push(&names, *alias);
+	return names;
 }

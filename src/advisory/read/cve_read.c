@@ -1,13 +1,11 @@
-/* The CNA's part of a CVE record, version 5, as claims. Only the fields that are used are checked.
- */
-#include "advisory/read/advisory.h"
+#include "advisory/read/cve_read.h"
 
 #include "release/version.h"
 
 /* "1.2", "v1.2.0-rc.1" or "7.0.8-9", but not "1.x", "1.0-1.2" or a commit's hash. */
 #define PLAIN                                                       \
 	"(?!\\d+[a-f][\\da-f]{5})v?\\d++(?:[._]\\d++)*+(?:-\\d++)?" \
-	"(?:[-._+]?(?!x\\b|to\\d)[a-z]++(?:\\.?\\d++)?)*+"
+	"(?:(?![-._+]x\\b)[-._+]?(?!to\\d)[a-z]++(?:\\.?\\d++)?)*+"
 
 /* What stands for no bound. */
 #define NO_BOUND "\\*|-|n/a|unspecified"
@@ -17,15 +15,22 @@ static bool has_form(const char *text, const char *form)
 	return g_regex_match_simple(form, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-/* What is "unknown" has not been cleared. */
-static bool read_status(const struct record_field *object)
+static enum version_status status_named(const char *name)
+{
+	return !name					    ? STATUS_UNKNOWN
+	       : span_is_among(span_of(name), "affected")   ? STATUS_AFFECTED
+	       : span_is_among(span_of(name), "unaffected") ? STATUS_UNAFFECTED
+							    : STATUS_UNKNOWN;
+}
+
+static enum version_status read_status(const struct record_field *object)
 {
 	struct record_field field = field_get(object, "status", JSON_STRING);
 	const char *status = field_string(&field);
 
 	if (!status || !span_is_among(span_of(status), "affected unaffected unknown"))
 		field_refuse(&field, "must be affected, unaffected or unknown");
-	return !status || g_ascii_strcasecmp(status, "unaffected") != 0;
+	return status_named(status);
 }
 
 /* NULL for "*", "n/a", "unspecified" and the like. */
@@ -45,17 +50,19 @@ static void add_git_range(struct claim *claim, const struct record_field *versio
 	struct record_field changes = field_get(version, "changes", JSON_ARRAY);
 	struct git_range range = { .list = span.list, span.item };
 
-	if (span.is_affected)
+	if (span.status != STATUS_UNAFFECTED)
 		vec_push(&range.events, (struct git_event){ GIT_INTRODUCED, span.first });
 	field_each(change, &changes, JSON_OBJECT)
 	{
-		struct git_event event = { read_status(&change) ? GIT_INTRODUCED : GIT_FIXED,
+		struct git_event event = { read_status(&change) == STATUS_UNAFFECTED
+						   ? GIT_FIXED
+						   : GIT_INTRODUCED,
 					   field_text(&change, "at") };
 
 		if (event.commit)
 			vec_push(&range.events, event);
 	}
-	if (span.is_affected && span.end)
+	if (span.status != STATUS_UNAFFECTED && span.end)
 		vec_push(&range.events,
 			 (struct git_event){ span.includes_end ? GIT_LAST_AFFECTED : GIT_FIXED,
 					     span.end });
@@ -66,7 +73,7 @@ static void add_git_range(struct claim *claim, const struct record_field *versio
 /* Some authorities write a range as one version: ">= 1.2, < 1.4". */
 static void read_comparisons(struct version_span *span, const char *text, GStringChunk *strings)
 {
-	*span = (struct version_span){ .is_affected = span->is_affected, span->list, span->item };
+	span->first = span->end = NULL;
 	for (struct span rest = span_of(text); rest.len;) {
 		struct span term = span_trim(span_cut(&rest, ','));
 		bool is_below = span_skip(&term, "<"), is_above = span_skip(&term, ">");
@@ -99,42 +106,66 @@ static const char *expand_star(const char *end, GStringChunk *strings)
 
 struct status_change {
 	const char *at;
-	bool is_affected;
+	enum version_status status;
 };
 
-static int in_version_order(gconstpointer a, gconstpointer b, gpointer claim)
+typedef VEC(struct status_change) change_vec;
+
+static int in_version_order(gconstpointer a, gconstpointer b, gpointer span)
 {
-	return scheme_compare(((struct claim *)claim)->scheme,
+	return scheme_compare(((struct version_span *)span)->scheme,
 			      ((const struct status_change *)a)->at,
 			      ((const struct status_change *)b)->at);
 }
 
-/* A version with changes becomes a span for each status. It is not narrowed. */
-static void add_spans(struct claim *claim, const struct record_field *version,
-		      struct version_span span)
+/* SemVer and PEP 440 say exactly what a version is. The other schemes would also read "1.x". */
+static bool is_one_version(enum version_scheme scheme, const char *text)
+{
+	return scheme_reads(scheme, text) && (scheme == SCHEME_SEMVER || scheme == SCHEME_PEP440 ||
+					      has_form(text, "^" PLAIN "$"));
+}
+
+static change_vec read_changes(struct claim *claim, const struct record_field *version,
+			       struct version_span *span)
 {
 	struct record_field list = field_get(version, "changes", JSON_ARRAY);
-	VEC(struct status_change) changes = { 0 };
+	change_vec changes = { 0 };
 
 	field_each(item, &list, JSON_OBJECT)
 	{
 		struct status_change change = { field_text(&item, "at"), read_status(&item) };
-		bool is_plain = change.at && has_form(change.at, "^" PLAIN "$");
 
 		if (!change.at)
 			field_refuse(&item, "has no 'at'");
-		else if (is_plain || change.is_affected)
+		else if (is_one_version(span->scheme, change.at))
 			vec_push(&changes, change);
-		if (!is_plain)
+		else
 			claim->unreadable = change.at;
 	}
 	g_qsort_with_data(changes.at, (gint)changes.len, sizeof(*changes.at), in_version_order,
-			  claim);
+			  span);
+	return changes;
+}
+
+/* A range with changes becomes a span for each status, and is not narrowed. */
+static void add_spans(struct claim *claim, const struct record_field *version,
+		      struct version_span span)
+{
+	change_vec changes = read_changes(claim, version, &span);
+
+	if (changes.len && span.includes_end && g_strcmp0(span.first, span.end) == 0)
+		claim->unreadable = span.first; /* One version has no room for a change. */
 	vec_each (change, &changes) {
-		vec_push(&claim->spans,
-			 (struct version_span){ span.first, change->at, false, span.is_affected });
-		span = (struct version_span){ change->at, span.end, span.includes_end,
-					      change->is_affected };
+		span.item = NULL;
+		if (span_ends_before(&span, change->at))
+			break;
+		if (span_holds(&span, change->at)) {
+			vec_push(&claim->spans,
+				 (struct version_span){ span.first, change->at, false, span.status,
+							span.scheme });
+			span.first = change->at;
+		}
+		span.status = change->status;
 	}
 	vec_push(&claim->spans, span);
 	vec_release(&changes);
@@ -144,17 +175,27 @@ static void add_spans(struct claim *claim, const struct record_field *version,
  * Is its meaning beyond doubt? From "1.2" through "1.2" may mean all before it too. And a span
  * includes its start, so "> 1.2" would clear one version too many.
  */
-static bool is_readable(const char *first, const char *below, const char *last, bool is_affected)
+static bool is_readable(const char *first, const char *below, const char *last,
+			const struct version_span *span)
 {
 	const char *end = below ? below : last;
+	bool is_affected = span->status != STATUS_UNAFFECTED;
 
 	if (!end)
 		return (is_affected || !has_form(first, "^>[^=]")) &&
 		       has_form(first, "^(?:(?:[<>]?=?|>=? *" PLAIN " *, *<=?) *" PLAIN ") *$");
 	if (strcmp(first, end) == 0 && (below ? !is_affected : is_affected))
 		return false;
-	return (is_affected || bound(first)) && has_form(first, "^(?:" PLAIN "|" NO_BOUND ")$") &&
-	       has_form(end, "^(?:" PLAIN "(?:\\.?\\*)?|" NO_BOUND ")$");
+	return (is_affected || bound(first)) &&
+	       (is_one_version(span->scheme, first) || has_form(first, "^(?:" NO_BOUND ")$")) &&
+	       (is_one_version(span->scheme, end) ||
+		has_form(end, "^(?:" PLAIN "\\.?\\*|" NO_BOUND ")$"));
+}
+
+static bool has_readable_bounds(const struct version_span *span)
+{
+	return (!span->first || scheme_reads(span->scheme, span->first)) &&
+	       (!span->end || scheme_reads(span->scheme, span->end));
 }
 
 static bool is_of_distribution(const char *type)
@@ -170,23 +211,22 @@ static void read_version(struct claim *claim, const struct record_field *version
 	const char *last = field_text(version, "lessThanOrEqual");
 	const char *end = below ? below : last ? last : first;
 	struct version_span span = {
-		start_at(first),	bound(end),    !below, read_status(version),
-		version->parent->value, version->value
+		start_at(first),      bound(end),	    !below,
+		read_status(version), scheme_of_type(type), version->parent->value,
+		version->value
 	};
 
 	if (!first) {
 		field_refuse(version, "has no 'version'");
 		return;
 	}
-	if (g_strcmp0(type, "semver") == 0)
-		claim->scheme = SCHEME_SEMVER;
 	if (g_strcmp0(type, "git") == 0) {
 		add_git_range(claim, version, span);
 		return;
 	}
-	if (!is_readable(first, below, last, span.is_affected) || is_of_distribution(type)) {
+	if (!is_readable(first, below, last, &span) || is_of_distribution(type)) {
 		claim->unreadable = first;
-		if (!span.is_affected)
+		if (span.status == STATUS_UNAFFECTED)
 			return; /* A guess at its meaning may keep versions, but must clear none. */
 	}
 	if (strspn(first, "<>="))
@@ -196,27 +236,40 @@ static void read_version(struct claim *claim, const struct record_field *version
 	if (g_strcmp0(span.first, below) == 0)
 		span.first = NULL; /* A common way to write "before 1.2". */
 	span.end = expand_star(span.end, version->walk->strings);
+	if (!has_readable_bounds(&span))
+		claim->unreadable = first;
 	add_spans(claim, version, span);
 }
 
-/* The status of a version that is not named is "unknown", unless the record gives another. */
-static struct claim read_product(struct advisory *out, const struct record_field *product)
+static const char *given_name(const struct record_field *product, const char *key)
+{
+	const char *name = field_text(product, key);
+
+	return name && !span_is_among(span_of(name), "n/a unspecified") ? name : NULL;
+}
+
+/* A product that calls no version affected has put them into its prose, so its default is void. */
+static void read_product(struct advisory *out, const struct record_field *product)
 {
 	struct record_field versions = field_get(product, "versions", JSON_ARRAY);
-	const char *package = field_text(product, "packageName"),
+	const char *package = given_name(product, "packageName"),
 		   *repo = field_text(product, "repo");
-	const char *usual = field_text(product, "defaultStatus");
-	struct claim claim = { product->value, package ? package : field_text(product, "product") };
+	const char *vendor = given_name(product, "vendor");
+	struct claim *claim = advisory_claim(
+		out, (struct claim){ package ? package : given_name(product, "product"), NULL,
+				     vendor, true });
+	struct claim_entry *entry;
+	bool names_any = false;
 
-	if (claim.name && span_is_among(span_of(claim.name), "n/a unspecified"))
-		claim.name = NULL;
-	claim.is_affected_by_default = g_strcmp0(usual, "affected") == 0;
-	field_each(version, &versions, JSON_OBJECT) read_version(&claim, &version);
-	claim.is_partial = claim.unreadable || g_strcmp0(usual, "unaffected") != 0 ||
-			   !claim_has_affected_span(&claim);
+	claim_add_entry(claim, product->value, status_named(field_text(product, "defaultStatus")));
+	entry = vec_last(&claim->entries);
+	field_each(version, &versions, JSON_OBJECT) read_version(claim, &version);
+	for (size_t i = entry->first_span; i < claim->spans.len; i++)
+		names_any |= claim->spans.at[i].status != STATUS_UNAFFECTED;
+	if (!names_any)
+		entry->usual = MAX(entry->usual, STATUS_UNKNOWN);
 	if (repo)
 		vec_push(&out->links, (struct record_link){ repo, LINK_NO_FIX });
-	return claim;
 }
 
 static void read_link(struct advisory *out, const struct record_field *reference)
@@ -246,7 +299,6 @@ void cve_read(struct advisory *out, const struct record_field *record)
 	advisory_add_text(out, field_text(&cna, "title"));
 	field_each(description, &descriptions, JSON_OBJECT)
 		advisory_add_text(out, field_text(&description, "value"));
-	field_each(product, &products, JSON_OBJECT)
-		vec_push(&out->claims, read_product(out, &product));
+	field_each(product, &products, JSON_OBJECT) read_product(out, &product);
 	field_each(reference, &references, JSON_OBJECT) read_link(out, &reference);
 }

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "corpus/input.h"
 
 enum {
 	MAX_RECORD_MIB = 32
@@ -60,44 +59,20 @@ bugborn_status record_files_list(GPtrArray *out, const char *folder, bugborn_err
 	return status;
 }
 
-static bugborn_status read_whole(struct span *out, struct input *input, bugborn_error *err)
+bugborn_status record_file_read(struct span *out, struct input *input, const char *path,
+				bugborn_error *err)
 {
 	const size_t limit = (size_t)MAX_RECORD_MIB << 20;
+	bugborn_status status = input_open(input, path, err);
 
+	if (status != BUGBORN_OK)
+		return status;
 	if (input_peek(input, limit) >= 0)
 		return error_fail(err, BUGBORN_ELIMIT,
 				  "'%s' is above the limit of %d MiB for a record", input->name,
 				  MAX_RECORD_MIB);
 	*out = input_ahead(input, limit);
 	return input_status(input, err);
-}
-
-static void name_file(bugborn_error *err, const char *name)
-{
-	bugborn_error cause = *err;
-
-	error_set(err, "cannot audit '%s': %s", name, cause.message);
-	error_hint(err, "%s", cause.hint);
-}
-
-bugborn_status audit_file(bugborn_audit **out, bugborn_auditor *auditor, const char *path,
-			  const bugborn_record_options *opts, bugborn_error *err)
-{
-	struct span text = { 0 };
-	struct input input;
-	bugborn_status status = input_open(&input, path, err);
-
-	*out = NULL;
-	if (status == BUGBORN_OK)
-		status = read_whole(&text, &input, err);
-	if (status != BUGBORN_OK)
-		goto done;
-	status = bugborn_audit_record(out, auditor, text.at, text.len, opts, err);
-	if (status != BUGBORN_OK && status != BUGBORN_ECANCELED)
-		name_file(err, input.name);
-done:
-	input_release(&input);
-	return status;
 }
 
 static bool is_same_file(const char *a, const char *b)

@@ -3,7 +3,8 @@
 #define BUGBORN_ADVISORY_READ_RECORD_FILES_H
 
 #include <bugborn.h>
-#include <glib.h>
+
+#include "base/input.h"
 
 /*
  * Append, sorted, the paths of all JSON and YAML files below a folder, as new strings that start
@@ -13,9 +14,10 @@ bugborn_status record_files_list(GPtrArray *out, const char *folder, bugborn_err
 
 bool record_file_is_yaml(const char *path);
 
-/* bugborn_audit_record() on a file, or on standard input for "-". A failure names the file. */
-bugborn_status audit_file(bugborn_audit **out, bugborn_auditor *auditor, const char *path,
-			  const bugborn_record_options *opts, bugborn_error *err);
+/* All of a file, or of standard input for "-". `input` keeps it; release that after a failure too.
+ */
+bugborn_status record_file_read(struct span *out, struct input *input, const char *path,
+				bugborn_error *err);
 
 /* Write the file whole or not at all, and make its folder. It must not be the file `source`. */
 bugborn_status record_file_write(const char *path, const char *text, const char *source,

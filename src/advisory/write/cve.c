@@ -104,32 +104,32 @@ static json_t *all_versions(const char *type)
 
 /* A new record */
 
-static void add_releases(json_t *versions, const bugborn_affected *affected)
+static void add_releases(json_t *versions, const bugborn_affected *affected, const char *name)
 {
 	struct release_list releases;
 	step_vec steps = { 0 };
 	json_t *whole;
 	const char *unjudged;
 
-	record_releases(&releases, affected);
+	record_releases(&releases, affected, name);
 	release_list_steps(&steps, &releases, releases.all.len, BUGBORN_POSSIBLY_AFFECTED);
 	unjudged = releases.all.len ? vec_last(&releases.all)->doubt_from : NULL;
 	if (unjudged)
 		vec_push(&steps, (struct version_step){ unjudged, BUGBORN_POSSIBLY_AFFECTED });
-	whole = all_versions(releases.scheme == SCHEME_SEMVER ? "semver" : "custom");
+	whole = all_versions(scheme_type(releases.scheme));
 	insert_steps(versions, json_array_size(versions), whole, &steps);
 	json_decref(whole);
 	vec_release(&steps);
 	release_list_release(&releases);
 }
 
-static json_t *versions_of(const bugborn_affected *affected)
+static json_t *versions_of(const bugborn_affected *affected, const char *name)
 {
 	json_t *versions = json_pack("[o]", all_versions("git"));
 
 	set_changes(json_array_get(versions, 0), affected);
-	if (affected->package.name)
-		add_releases(versions, affected);
+	if (name)
+		add_releases(versions, affected, name);
 	return versions;
 }
 
@@ -161,18 +161,29 @@ static json_t *cut_name(char *url)
 	return json_string("n/a");
 }
 
-json_t *cve_record(const bugborn_affected *affected, const bugborn_record_options *opts)
+static json_t *product_of(const bugborn_affected *affected, const char *url, const char *name)
 {
-	const char *package = affected->package.name;
-	char *rest = g_strdup(opts->url);
+	char *rest = g_strdup(url);
 	json_t *product = cut_name(rest), *vendor = cut_name(rest);
 
 	g_free(rest);
-	return json_pack("{s:[{s:o, s:o, s:o*, s:o, s:o*, s:o}], s:o}", "affected", "vendor",
-			 vendor, "product", product, "packageName",
-			 package ? escape_json(package) : NULL, "repo", escape_json(opts->url),
-			 "programFiles", files_of(affected), "versions", versions_of(affected),
-			 "x_bugborn", record_provenance(affected));
+	return json_pack("{s:o, s:o, s:o*, s:o, s:o*, s:o}", "vendor", vendor, "product", product,
+			 "packageName", name ? escape_json(name) : NULL, "repo", escape_json(url),
+			 "programFiles", files_of(affected), "versions",
+			 versions_of(affected, name));
+}
+
+json_t *cve_record(const bugborn_affected *affected, const bugborn_record_options *opts)
+{
+	name_vec names = record_package_names(affected);
+	json_t *products = json_array();
+
+	for (size_t i = 0; i < MAX(names.len, 1); i++)
+		json_array_append_new(
+			products, product_of(affected, opts->url, names.len ? names.at[i] : NULL));
+	vec_release(&names);
+	return json_pack("{s:o, s:o}", "affected", products, "x_bugborn",
+			 record_provenance(affected));
 }
 
 /* Narrowing */

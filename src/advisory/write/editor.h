@@ -2,7 +2,7 @@
 #ifndef BUGBORN_ADVISORY_WRITE_EDITOR_H
 #define BUGBORN_ADVISORY_WRITE_EDITOR_H
 
-#include "advisory/read/advisory.h"
+#include "advisory/read/claim.h"
 #include "advisory/write/release_list.h"
 
 struct record_editor {

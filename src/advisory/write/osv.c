@@ -37,47 +37,80 @@ static json_t *version_events(const step_vec *steps)
 
 /* A new record */
 
-static void add_version_range(json_t *ranges, const bugborn_affected *affected)
+static void add_version_range(json_t *ranges, const struct release_list *releases)
 {
-	struct release_list releases;
 	step_vec steps = { 0 };
 	json_t *events;
 
-	record_releases(&releases, affected);
-	release_list_steps(&steps, &releases, releases.all.len, BUGBORN_AFFECTED);
+	release_list_steps(&steps, releases, releases->all.len, BUGBORN_AFFECTED);
 	events = version_events(&steps);
 	if (json_array_size(events))
 		json_array_append_new(
-			ranges, json_pack("{s:s, s:O}", "type",
-					  releases.scheme == SCHEME_SEMVER ? "SEMVER" : "ECOSYSTEM",
-					  "events", events));
+			ranges,
+			json_pack("{s:s, s:O}", "type",
+				  releases->scheme == SCHEME_SEMVER ? "SEMVER" : "ECOSYSTEM",
+				  "events", events));
 	json_decref(events);
 	vec_release(&steps);
-	release_list_release(&releases);
 }
 
-static json_t *package_of(const struct package *package)
+static json_t *uncleared_tags(const bugborn_affected *affected)
 {
-	if (!package->name)
-		return NULL;
-	return json_pack("{s:s, s:o, s:o*}", "ecosystem", package->ecosystem, "name",
-			 escape_json(package->name), "purl", purl_of(package, NULL));
-}
+	json_t *tags = json_array();
 
-static json_t *entry_of(const bugborn_affected *affected, const char *url)
-{
-	json_t *ranges = json_pack("[{s:s, s:o, s:o}]", "type", "GIT", "repo", escape_json(url),
-				   "events", commit_events(affected));
-	json_t *versions = json_array();
-
-	if (affected->package.name)
-		add_version_range(ranges, affected);
 	vec_each (tag, &affected->tags)
 		if (tag->outcome != BUGBORN_CLEARED)
-			json_array_append_new(versions, escape_json(tag->name));
-	return json_pack("{s:o*, s:o, s:o, s:{s:o}}", "package", package_of(&affected->package),
-			 "ranges", ranges, "versions", versions, "database_specific", "bugborn",
+			json_array_append_new(tags, escape_json(tag->name));
+	return tags;
+}
+
+static json_t *uncleared_versions(const struct release_list *releases)
+{
+	json_t *versions = json_array();
+	const char *last = NULL;
+
+	vec_each (release, &releases->all) {
+		if (release->verdict && release->outcome &&
+		    g_strcmp0(last, release->version) != 0) {
+			json_array_append_new(versions, escape_json(release->version));
+			last = release->version;
+		}
+	}
+	return versions;
+}
+
+/* Beside a package, "versions" are the package's own. Without one, for a NULL `name`, they are
+ * tags. */
+static json_t *entry_of(const bugborn_affected *affected, const char *url, const char *name)
+{
+	const char *ecosystem = affected->package.ecosystem;
+	json_t *ranges = json_pack("[{s:s, s:o, s:o}]", "type", "GIT", "repo", escape_json(url),
+				   "events", commit_events(affected));
+	json_t *package = NULL, *versions;
+	struct release_list releases;
+
+	record_releases(&releases, affected, name);
+	add_version_range(ranges, &releases);
+	versions = name ? uncleared_versions(&releases) : uncleared_tags(affected);
+	if (name)
+		package = json_pack("{s:s, s:o, s:o*}", "ecosystem", ecosystem, "name",
+				    escape_json(name), "purl", purl_of(ecosystem, name, NULL));
+	release_list_release(&releases);
+	return json_pack("{s:o*, s:o, s:o, s:{s:o}}", "package", package, "ranges", ranges,
+			 "versions", versions, "database_specific", "bugborn",
 			 record_provenance(affected));
+}
+
+static json_t *entries_of(const bugborn_affected *affected, const char *url)
+{
+	name_vec names = record_package_names(affected);
+	json_t *entries = json_array();
+
+	for (size_t i = 0; i < MAX(names.len, 1); i++)
+		json_array_append_new(entries,
+				      entry_of(affected, url, names.len ? names.at[i] : NULL));
+	vec_release(&names);
+	return entries;
 }
 
 json_t *osv_record(const bugborn_affected *affected, const bugborn_record_options *opts)
@@ -86,10 +119,10 @@ json_t *osv_record(const bugborn_affected *affected, const bugborn_record_option
 		affected->answer->fixes.len ? affected->answer->fixes.at[0].subject : "";
 	char date[DATE_SIZE];
 
-	return json_pack("{s:s, s:o, s:s, s:o*, s:[o]}", "schema_version", OSV_VERSION, "id",
+	return json_pack("{s:s, s:o, s:s, s:o*, s:o}", "schema_version", OSV_VERSION, "id",
 			 record_id(affected, opts), "modified", report_instant(date, opts->time),
 			 "summary", *subject ? escape_json(subject) : NULL, "affected",
-			 entry_of(affected, opts->url));
+			 entries_of(affected, opts->url));
 }
 
 /* Narrowing */

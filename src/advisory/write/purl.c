@@ -1,11 +1,15 @@
 #include "advisory/write/purl.h"
 
+#include <glib.h>
+#include <stdbool.h>
+
 static const struct purl_type {
 	const char *ecosystem, *type;
 	const char *version_prefix;
 } types[] = {
-	{ "Go", "golang", "v" }, { "PyPI", "pypi", "" },   { "crates.io", "cargo", "" },
-	{ "npm", "npm", "" },	 { "Maven", "maven", "" }, { "Packagist", "composer", "" },
+	{ "Go", "golang", "v" },   { "PyPI", "pypi", "" },   { "crates.io", "cargo", "" },
+	{ "npm", "npm", "" },	   { "Maven", "maven", "" }, { "Packagist", "composer", "" },
+	{ "RubyGems", "gem", "" }, { "NuGet", "nuget", "" },
 };
 
 static json_t *spell(const struct purl_type *type, const char *package, const char *version)
@@ -27,10 +31,10 @@ static json_t *spell(const struct purl_type *type, const char *package, const ch
 	return string;
 }
 
-json_t *purl_of(const struct package *package, const char *version)
+json_t *purl_of(const char *ecosystem, const char *name, const char *version)
 {
-	for (size_t i = 0; package->name && i < G_N_ELEMENTS(types); i++)
-		if (g_strcmp0(package->ecosystem, types[i].ecosystem) == 0)
-			return spell(&types[i], package->name, version);
+	for (size_t i = 0; name && i < G_N_ELEMENTS(types); i++)
+		if (g_strcmp0(ecosystem, types[i].ecosystem) == 0)
+			return spell(&types[i], name, version);
 	return NULL;
 }

@@ -4,9 +4,8 @@
 
 #include <jansson.h>
 
-#include "release/package.h"
-
-/* A new string, such as "pkg:cargo/net@1.2.0". `version` may be NULL. NULL if it has no type. */
-json_t *purl_of(const struct package *package, const char *version);
+/* A new string, such as "pkg:cargo/net@1.2.0". Any of the three may be NULL. NULL if there is no
+ * such URL. */
+json_t *purl_of(const char *ecosystem, const char *name, const char *version);
 
 #endif

@@ -1,12 +1,7 @@
 #include "advisory/write/record.h"
 
 #include "advisory/read/yaml_tree.h"
-#include "advisory/write/cve.h"
-#include "advisory/write/osv.h"
-#include "advisory/write/vex.h"
-#include "base/error.h"
 #include "base/escape.h"
-#include "git/remote.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -55,18 +50,41 @@ json_t *record_provenance(const bugborn_affected *affected)
 			 tags);
 }
 
-void record_releases(struct release_list *out, const bugborn_affected *affected)
+static bool has_name(const name_vec *names, const char *name)
 {
-	ref_vec tags = { 0 };
+	vec_each (known, names)
+		if (strcmp(*known, name) == 0)
+			return true;
+	return false;
+}
 
-	vec_each (tag, &affected->tags)
-		vec_push(&tags, (struct ref){ tag->name, NONE, true });
-	vec_each (name, &affected->unjudged_tags)
-		vec_push(&tags, (struct ref){ *name, NONE, true });
-	release_list_init(out, scheme_of_ecosystem(affected->package.ecosystem), &tags,
-			  &affected->package);
+name_vec record_package_names(const bugborn_affected *affected)
+{
+	name_vec names = { 0 };
+
+	if (affected->package.name)
+		vec_push(&names, affected->package.name);
+	vec_each (release, &affected->package.published) {
+		const bugborn_verdict *verdict =
+			release->tag ? verdict_named(&affected->tags, release->tag) : NULL;
+
+		if (release->name && release->tag && !has_name(&names, release->name) &&
+		    (!verdict || verdict->outcome != BUGBORN_CLEARED))
+			vec_push(&names, release->name);
+	}
+	return names;
+}
+
+void record_releases(struct release_list *out, const bugborn_affected *affected, const char *name)
+{
+	const struct package *package = &affected->package;
+
+	*out = (struct release_list){ scheme_of_ecosystem(package->ecosystem),
+				      package_is_module(package) };
+	vec_each (release, &package->published)
+		if (release->name && (!name || strcmp(release->name, name) == 0))
+			release_list_add(out, release);
 	release_list_judge(out, affected);
-	vec_release(&tags);
 }
 
 bool record_starts_at_zero(const bugborn_affected *affected)
@@ -104,53 +122,4 @@ char *record_text(const json_t *record, bool as_yaml)
 
 	(as_yaml ? yaml_tree_write : record_append_json)(out, record);
 	return g_string_free(out, FALSE);
-}
-
-char *bugborn_repo_url(const bugborn_repo *repo)
-{
-	return remote_of_repo(repo->git);
-}
-
-static bool is_plausible_fix(const bugborn_affected *affected)
-{
-	return strcmp(affected->answer->method, METHOD_GIVEN) == 0 ? affected->fix_meets_bug
-								   : affected->files.len > 0;
-}
-
-static bugborn_status check_publishable(const bugborn_affected *affected,
-					const bugborn_record_options *opts, bugborn_error *err)
-{
-	if (!opts->url)
-		return error_fail(err, BUGBORN_EINVALID, "a record needs the repository's address");
-	if (!affected->fix_is_head || is_plausible_fix(affected))
-		return BUGBORN_OK;
-	error_set(err, "no fix was named, and HEAD does not seem to be it");
-	error_hint(err, "name the fix, as HEAD if that is it; if there is none yet, give --no-fix");
-	return BUGBORN_EINVALID;
-}
-
-bugborn_status bugborn_affected_record(char **out, const bugborn_affected *affected,
-				       bugborn_record_format format,
-				       const bugborn_record_options *given, bugborn_error *err)
-{
-	static json_t *(*const writers[])(const bugborn_affected *,
-					  const bugborn_record_options *) = {
-		[BUGBORN_RECORD_OSV] = osv_record,
-		[BUGBORN_RECORD_CVE] = cve_record,
-		[BUGBORN_RECORD_VEX] = vex_record,
-	};
-	bugborn_record_options opts = record_options_read(given);
-	bugborn_status status;
-	json_t *record;
-
-	*out = NULL;
-	if ((size_t)format >= G_N_ELEMENTS(writers))
-		return error_fail(err, BUGBORN_EINVALID, "unknown format %d of a record", format);
-	status = check_publishable(affected, &opts, err);
-	if (status != BUGBORN_OK)
-		return status;
-	record = writers[format](affected, &opts);
-	*out = record_text(record, false);
-	json_decref(record);
-	return BUGBORN_OK;
 }

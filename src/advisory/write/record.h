@@ -15,8 +15,12 @@ json_t *record_id(const bugborn_affected *affected, const bugborn_record_options
 /* The method, its candidates with their probabilities, the risk, and the tags that are in doubt. */
 json_t *record_provenance(const bugborn_affected *affected);
 
-/* The releases of the package that the tags belong to, judged. */
-void record_releases(struct release_list *out, const bugborn_affected *affected);
+/* The package's name, and each other under which a release is not cleared. The caller releases it.
+ */
+name_vec record_package_names(const bugborn_affected *affected);
+
+/* The releases that the package had under one name, or under any for NULL; judged. */
+void record_releases(struct release_list *out, const bugborn_affected *affected, const char *name);
 
 /*
  * Is every commit possibly affected until it is fixed? A record then starts at "0", in place of the

@@ -1,109 +1,6 @@
 #include "advisory/write/release_list.h"
 
-#include "affected/tags.h"
 #include "release/version.h"
-
-/* Which tags are releases */
-
-static bool has_numbers(const char *tag)
-{
-	char *spelled = version_spelled(tag);
-	bool has_several = spelled != NULL;
-
-	g_free(spelled);
-	return has_several;
-}
-
-/* The prefix that more than half of the tags have, if there is one, by Boyer and Moore's vote. */
-static struct span usual_prefix(const ref_vec *tags)
-{
-	struct span usual = { "", 0 };
-	size_t lead = 0;
-
-	vec_each (tag, tags) {
-		if (!version_start(tag->name))
-			continue;
-		if (!lead)
-			usual = version_prefix(tag->name);
-		lead += package_names_agree(usual, version_prefix(tag->name)) ? 1 : -1;
-	}
-	return usual;
-}
-
-struct tag_habits {
-	const struct package *package;
-	struct span usual;
-	bool has_numbers; /* Most have several, so a tag such as "v1" or "audit-2" is no release. */
-};
-
-static struct tag_habits habits_of(const ref_vec *tags, const struct package *package)
-{
-	struct tag_habits habits = { package, usual_prefix(tags) };
-	size_t several = 0, single = 0;
-
-	vec_each (tag, tags) {
-		several += has_numbers(tag->name);
-		single += version_start(tag->name) && !has_numbers(tag->name);
-		if (package->name && tag_names_package(tag->name, package))
-			habits.usual.len = 0;
-	}
-	habits.has_numbers = several >= single;
-	return habits;
-}
-
-static bool has_own_prefix(const char *tag, const struct tag_habits *habits)
-{
-	struct span prefix = version_prefix(tag);
-
-	return !prefix.len || package_names_agree(prefix, habits->usual) ||
-	       package_names_agree(prefix, span_of("release")) ||
-	       (habits->package->name && tag_names_package(tag, habits->package));
-}
-
-static void add_tag(struct release_list *list, const struct ref *tag,
-		    const struct tag_habits *habits)
-{
-	char *version = scheme_spell(list->scheme, tag->name);
-
-	if (version && (has_numbers(tag->name) || !habits->has_numbers))
-		vec_push(&list->all, (struct release){ version, tag->name, tag->commit });
-	else
-		g_free(version);
-}
-
-static int in_version_order(gconstpointer first, gconstpointer second, gpointer list)
-{
-	const struct release *a = first, *b = second;
-	int order = scheme_compare(((struct release_list *)list)->scheme, a->version, b->version);
-
-	return order ? order : ORDER(!a->tag, !b->tag);
-}
-
-static void sort(struct release_list *list)
-{
-	g_qsort_with_data(list->all.at, (gint)list->all.len, sizeof(*list->all.at),
-			  in_version_order, list);
-}
-
-/* Tags with another prefix count if they come before all these, as under an earlier name. */
-void release_list_init(struct release_list *out, enum version_scheme scheme, const ref_vec *tags,
-		       const struct package *package)
-{
-	struct tag_habits habits = habits_of(tags, package);
-	const char *first;
-
-	*out = (struct release_list){ scheme };
-	vec_each (tag, tags)
-		if (has_own_prefix(tag->name, &habits))
-			add_tag(out, tag, &habits);
-	sort(out);
-	first = out->all.len ? out->all.at[0].version : "0";
-	vec_each (tag, tags)
-		if (!has_own_prefix(tag->name, &habits) &&
-		    version_compare_numbers(tag->name, first) < 0)
-			add_tag(out, tag, &habits);
-	sort(out);
-}
 
 void release_list_release(struct release_list *list)
 {
@@ -138,14 +35,23 @@ static bool bears(const struct release_list *list, size_t index, const char *ver
 	       scheme_compare(list->scheme, list->all.at[index].version, version) == 0;
 }
 
+/* A new string; NULL unless the scheme can read it. */
+static char *spell(const struct release_list *list, const char *name)
+{
+	char *version = scheme_spell(list->scheme, name);
+
+	if (version && !scheme_reads(list->scheme, version))
+		g_clear_pointer(&version, g_free);
+	return version;
+}
+
 /* A name with a word in front is some tag's, and no version. */
 static char *as_version(const struct release_list *list, const char *name)
 {
 	if (version_prefix(name).len)
 		return NULL;
-	return list->scheme == SCHEME_COMMON && g_ascii_isdigit(name[0])
-		       ? g_strdup(name)
-		       : scheme_spell(list->scheme, name);
+	return list->scheme == SCHEME_COMMON && g_ascii_isdigit(name[0]) ? g_strdup(name)
+									 : spell(list, name);
 }
 
 struct release *release_list_find(const struct release_list *list, const char *name)
@@ -163,17 +69,32 @@ struct release *release_list_find(const struct release_list *list, const char *n
 	return found;
 }
 
-/* Takes over `version`. */
-static struct release *insert_untagged(struct release_list *list, char *version)
+/* Adding */
+
+/* Takes over `version`. It goes after those that bear the same. */
+static struct release *insert(struct release_list *list, char *version)
 {
 	size_t place = place_of(list, version);
 	struct release *at;
 
+	while (bears(list, place, version))
+		place++;
 	vec_reserve(&list->all, list->all.len + 1);
 	at = &list->all.at[place];
 	memmove(at + 1, at, (list->all.len++ - place) * sizeof(*at));
 	*at = (struct release){ version, NULL, NONE };
 	return at;
+}
+
+struct release *release_list_add(struct release_list *list, const struct published *published)
+{
+	char *version = spell(list, published->version);
+	struct release *release = version ? insert(list, version) : NULL;
+
+	if (release)
+		*release =
+			(struct release){ version, published->tag, published->commit, published };
+	return release;
 }
 
 /* The record's spelling is kept, since it is the registry's. */
@@ -186,7 +107,7 @@ void release_list_add_listed(struct release_list *list, const char *name)
 		g_free(release->version);
 		release->version = g_steal_pointer(&version);
 	} else if (!release && version) {
-		release = insert_untagged(list, g_steal_pointer(&version));
+		release = insert(list, g_steal_pointer(&version));
 	}
 	if (release)
 		release->is_listed = true;
@@ -201,14 +122,6 @@ const bugborn_verdict *verdict_named(const verdict_vec *verdicts, const char *na
 		if (strcmp(verdict->name, name) == 0)
 			return verdict;
 	return NULL;
-}
-
-static void add_from_manifest(struct release_list *list, const bugborn_affected *affected)
-{
-	vec_each (version, &affected->package.versions)
-		if (!scheme_is_prerelease(list->scheme, *version) && !scheme_is_zero(*version) &&
-		    !release_list_find(list, *version))
-			insert_untagged(list, g_strdup(*version));
 }
 
 static void attach_verdicts(struct release_list *list, const bugborn_affected *affected)
@@ -275,6 +188,46 @@ static bugborn_outcome own_outcome(const struct release_list *list, size_t index
 	return least;
 }
 
+static bool is_older_than_bug(const struct release *release)
+{
+	return !release->outcome && !is_fixed(release->verdict ? release : NULL);
+}
+
+static bool is_based_on(const struct release *release, const char *tag)
+{
+	return release->published && release->tag && g_strcmp0(release->published->base, tag) == 0;
+}
+
+/* The bug came in a commit that Go names after this release: "1.0.1-0.TIME-HASH" after 1.0.0. */
+static bool is_last_before_bug(const struct release_list *list, const struct release *release)
+{
+	bool is_last = release == vec_last(&list->all) || !is_older_than_bug(release + 1);
+
+	vec_each (later, &list->all)
+		is_last |= is_based_on(later, release->tag) && !is_older_than_bug(later);
+	return is_last && is_older_than_bug(release);
+}
+
+/* The bug came in a commit with no release behind it, which Go names "0.0.0-TIME-HASH". */
+static bool has_bug_before_tags(const struct release_list *list)
+{
+	vec_each (release, &list->all)
+		if (is_based_on(release, NULL) && !is_older_than_bug(release))
+			return true;
+	return false;
+}
+
+static char *first_pseudo_version(const char *version)
+{
+	char *next = scheme_successor(SCHEME_SEMVER, version, false);
+	char *first = scheme_is_prerelease(SCHEME_SEMVER, version)
+			      ? g_strdup_printf("%.*s.0", (int)strcspn(version, "+"), version)
+			      : g_strconcat(next, "-0", NULL);
+
+	g_free(next);
+	return first;
+}
+
 /* Later versions in a fixed release's line have the fix too, unless one is seen to lack it. */
 static char *first_in_doubt(const struct release_list *list, size_t index)
 {
@@ -284,6 +237,8 @@ static char *first_in_doubt(const struct release_list *list, size_t index)
 			   !(next && version_same_line(release->version, next->version));
 	char *first;
 
+	if (list->has_pseudo_versions && is_last_before_bug(list, release))
+		return first_pseudo_version(release->version);
 	if (release->outcome ||
 	    (next && !scheme_skips(list->scheme, release->version, next->version)))
 		return NULL;
@@ -296,7 +251,6 @@ static char *first_in_doubt(const struct release_list *list, size_t index)
 
 void release_list_judge(struct release_list *list, const bugborn_affected *affected)
 {
-	add_from_manifest(list, affected);
 	attach_verdicts(list, affected);
 	for (size_t start = 0, end = 0; start < list->all.len; start = end) {
 		bugborn_outcome worst = own_outcome(list, end++);
@@ -325,8 +279,9 @@ static void add_step(step_vec *steps, const char *version, bugborn_outcome outco
 void release_list_steps(step_vec *out, const struct release_list *list, size_t count,
 			bugborn_outcome least)
 {
-	if (count && is_fixed(nearest_judged(list, 0, -1)) &&
-	    !scheme_is_zero(list->all.at[0].version))
+	if (count && !scheme_is_zero(list->all.at[0].version) &&
+	    (is_fixed(nearest_judged(list, 0, -1)) ||
+	     (list->has_pseudo_versions && !list->all.at[0].outcome && has_bug_before_tags(list))))
 		add_step(out, NULL, BUGBORN_POSSIBLY_AFFECTED, least);
 	for (size_t i = 0; i < count; i++) {
 		const struct release *release = &list->all.at[i];

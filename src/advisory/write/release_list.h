@@ -12,9 +12,8 @@
 #ifndef BUGBORN_ADVISORY_WRITE_RELEASE_LIST_H
 #define BUGBORN_ADVISORY_WRITE_RELEASE_LIST_H
 
+#include "advisory/read/claim.h"
 #include "affected/affected.h"
-#include "release/refs.h"
-#include "release/scheme.h"
 
 /* How firmly a record calls a release affected. */
 enum claimed {
@@ -25,12 +24,14 @@ enum claimed {
 
 struct release {
 	char *version;
-	const char *tag;  /* NULL if it has none. */
-	commit_no commit; /* The tag's. */
+	const char *tag;		   /* NULL if it has none. */
+	commit_no commit;		   /* The tag's. */
+	const struct published *published; /* NULL if only a record lists it. */
 
 	bool is_listed; /* In the record's "versions". */
 	enum claimed by_version, by_commit;
-	bool is_kept; /* It must not be cleared, whatever its verdict. */
+	enum version_status status; /* By the record's versions, with any doubt about its own. */
+	bool is_kept;		    /* It must not be cleared, whatever its verdict. */
 
 	const bugborn_verdict *verdict; /* NULL if it was not judged. */
 	bugborn_outcome outcome;	/* The worst of all that bear this version. */
@@ -41,12 +42,12 @@ struct release {
 
 struct release_list {
 	enum version_scheme scheme;
+	bool has_pseudo_versions; /* As in Go, where every commit can be depended on. */
 	VEC(struct release) all;
 };
 
-/* Take those of the tags that are releases of the package, whose name may be NULL. */
-void release_list_init(struct release_list *out, enum version_scheme scheme, const ref_vec *tags,
-		       const struct package *package);
+/* Add a release in its place, unless the scheme cannot read its version. The list borrows it. */
+struct release *release_list_add(struct release_list *list, const struct published *published);
 void release_list_release(struct release_list *list);
 
 /* Note a version that a record lists. */
@@ -55,7 +56,7 @@ void release_list_add_listed(struct release_list *list, const char *name);
 /* By its tag's name or by its version; one with a tag if there is such. NULL if there is none. */
 struct release *release_list_find(const struct release_list *list, const char *name);
 
-/* Give each its verdict and outcome. Releases may be added, and so may move. */
+/* Give each its verdict and outcome. */
 void release_list_judge(struct release_list *list, const bugborn_affected *affected);
 
 /* NULL if there is none. */

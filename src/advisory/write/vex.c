@@ -1,6 +1,5 @@
 #include "advisory/write/vex.h"
 
-#include "advisory/audit/audit.h"
 #include "advisory/write/purl.h"
 #include "advisory/write/record.h"
 #include "base/error.h"
@@ -8,15 +7,6 @@
 #include "report/text.h"
 
 #define VEX_CONTEXT "https://openvex.dev/ns/v0.2.0"
-
-/* What some statements have in common. */
-struct vex_subject {
-	json_t *vulnerability;
-	const char *url;
-	struct package package; /* Borrowed. Only its name and ecosystem are used. */
-	const struct release_list *releases;
-	const char *fix; /* A hash, or NULL. */
-};
 
 static json_t *take_string(char *string)
 {
@@ -63,8 +53,11 @@ static json_t *product_of(const struct vex_subject *subject, const bugborn_verdi
 	if (!verdict->commit)
 		return folder_product(verdict->name);
 	/* Of several tags that bear one version, only the worst speaks for it. */
-	purl = release && release->outcome <= outcome ? purl_of(&subject->package, release->version)
-						      : NULL;
+	purl = release && release->outcome <= outcome
+		       ? purl_of(subject->ecosystem,
+				 subject->name ? subject->name : release->published->name,
+				 release->version)
+		       : NULL;
 	if (!purl)
 		return ref_product(subject->url, verdict);
 	return json_pack("{s:O, s:{s:o}}", "@id", purl, "identifiers", "purl", purl);
@@ -77,8 +70,31 @@ static json_t *action_of(const struct vex_subject *subject)
 			    : json_string("No commit is known to fix it.");
 }
 
-static void add_statement(json_t *statements, const struct vex_subject *subject,
-			  const bugborn_verdict *verdict)
+static int gravity_of(const json_t *statement)
+{
+	const char *status = json_string_value(json_object_get(statement, "status"));
+
+	return strcmp(status, "affected") == 0 ? 2 : strcmp(status, "under_investigation") == 0;
+}
+
+/* A document has one statement on a vulnerability in a product: the worst. Takes over `statement`.
+ */
+static void keep_worst(json_t *statements, json_t *statement)
+{
+	char *product = json_dumps(json_object_get(statement, "products"), JSON_COMPACT);
+	char *key = g_strconcat(json_string_value(json_object_get(
+					json_object_get(statement, "vulnerability"), "name")),
+				product, NULL);
+	const json_t *known = json_object_get(statements, key);
+
+	if (!known || gravity_of(statement) > gravity_of(known))
+		json_object_set(statements, key, statement);
+	json_decref(statement);
+	g_free(key);
+	free(product);
+}
+
+void vex_add(json_t *statements, const struct vex_subject *subject, const bugborn_verdict *verdict)
 {
 	bugborn_outcome outcome = verdict->outcome;
 	const char *status = outcome == BUGBORN_AFFECTED	    ? "affected"
@@ -90,21 +106,31 @@ static void add_statement(json_t *statements, const struct vex_subject *subject,
 	g_string_printf(notes, "%s: %s", verdict->name, verdict->text);
 	if (verdict->probability >= 0 && !verdict->fixed)
 		g_string_append_printf(notes, " (probability %.3f)", verdict->probability);
-	json_array_append_new(
-		statements,
-		json_pack("{s:O, s:[o], s:s, s:o, s:s*, s:o*}", "vulnerability",
-			  subject->vulnerability, "products", product_of(subject, verdict, outcome),
-			  "status", status, "status_notes",
-			  take_string(g_string_free(notes, FALSE)), "justification",
-			  !outcome && !verdict->fixed ? "vulnerable_code_not_present" : NULL,
-			  "action_statement",
-			  outcome == BUGBORN_AFFECTED ? action_of(subject) : NULL));
+	keep_worst(statements,
+		   json_pack("{s:O, s:[o], s:s, s:o, s:s*, s:o*}", "vulnerability",
+			     subject->vulnerability, "products",
+			     product_of(subject, verdict, outcome), "status", status,
+			     "status_notes", take_string(g_string_free(notes, FALSE)),
+			     "justification",
+			     !outcome && !verdict->fixed ? "vulnerable_code_not_present" : NULL,
+			     "action_statement",
+			     outcome == BUGBORN_AFFECTED ? action_of(subject) : NULL));
 }
 
-/* Takes over `statements`. The id is made from the statements, so that the same ones always get the
- * same. */
-static json_t *document_of(json_t *statements, const bugborn_record_options *opts)
+static json_t *values_of(json_t *object)
 {
+	json_t *values = json_array(), *value;
+	const char *key;
+
+	json_object_foreach (object, key, value)
+		json_array_append(values, value);
+	return values;
+}
+
+/* The id is made from the statements, so that the same ones always get the same. */
+static json_t *document_of(json_t *table, const bugborn_record_options *opts)
+{
+	json_t *statements = values_of(table);
 	char *text = json_dumps(statements, JSON_COMPACT), date[DATE_SIZE];
 	char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 	json_t *id = json_sprintf("urn:bugborn:vex:%s", digest);
@@ -117,11 +143,6 @@ static json_t *document_of(json_t *statements, const bugborn_record_options *opt
 			 "bugborn " BUGBORN_VERSION, "statements", statements);
 }
 
-static const char *first_fix(const bugborn_affected *affected)
-{
-	return affected->answer->fixes.len ? affected->answer->fixes.at[0].commit : NULL;
-}
-
 json_t *vex_record(const bugborn_affected *affected, const bugborn_record_options *opts)
 {
 	const verdict_vec *kinds[] = { &affected->tags, &affected->branches, &affected->trees };
@@ -129,57 +150,21 @@ json_t *vex_record(const bugborn_affected *affected, const bugborn_record_option
 	struct vex_subject subject = {
 		json_pack("{s:o}", "name", record_id(affected, opts)),
 		opts->url,
-		affected->package,
-		&releases,
-		first_fix(affected),
+		affected->package.ecosystem,
+		.releases = &releases,
+		affected->answer->fixes.len ? affected->answer->fixes.at[0].commit : NULL,
 	};
-	json_t *statements = json_array();
+	json_t *statements = json_object(), *document;
 
-	record_releases(&releases, affected);
+	record_releases(&releases, affected, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
 		vec_each (verdict, kinds[i])
-			add_statement(statements, &subject, verdict);
+			vex_add(statements, &subject, verdict);
+	document = document_of(statements, opts);
 	release_list_release(&releases);
 	json_decref(subject.vulnerability);
-	return document_of(statements, opts);
-}
-
-static json_t *vulnerability_of(const struct advisory *advisory, const char *file)
-{
-	json_t *aliases = advisory->aliases.len ? json_array() : NULL;
-
-	vec_each (alias, &advisory->aliases)
-		json_array_append_new(aliases, escape_json(*alias));
-	return json_pack("{s:o, s:o*}", "name", escape_json(advisory->id ? advisory->id : file),
-			 "aliases", aliases);
-}
-
-static void add_finding(json_t *statements, struct vex_subject subject,
-			const struct finding *finding)
-{
-	const struct claim *claim = finding->claim;
-
-	if (finding->has_other_versions)
-		subject.package = (struct package){ 0 };
-	else if (claim->name && claim->ecosystem)
-		subject.package = (struct package){ .ecosystem = claim->ecosystem,
-						    .name = (char *)claim->name };
-	else if (finding->package)
-		subject.package = *finding->package;
-	subject.releases = &finding->releases;
-	subject.fix = finding_is_checked(finding) ? first_fix(finding->affected) : NULL;
-	vec_each (verdict, &finding->asked)
-		add_statement(statements, &subject, verdict);
-}
-
-void vex_add_audit(json_t *statements, const bugborn_audit *audit, const char *url,
-		   const char *file)
-{
-	struct vex_subject subject = { vulnerability_of(&audit->advisory, file), url };
-
-	vec_each (finding, &audit->findings)
-		add_finding(statements, subject, finding);
-	json_decref(subject.vulnerability);
+	json_decref(statements);
+	return document;
 }
 
 bugborn_status vex_write(GString *out, json_t *statements, const bugborn_record_options *given,
@@ -188,10 +173,10 @@ bugborn_status vex_write(GString *out, json_t *statements, const bugborn_record_
 	bugborn_record_options opts = record_options_read(given);
 	json_t *document;
 
-	if (!json_array_size(statements))
+	if (!json_object_size(statements))
 		return error_fail(err, BUGBORN_ENOTFOUND,
 				  "VEX needs a statement, and no record is about what was asked");
-	document = document_of(json_incref(statements), &opts);
+	document = document_of(statements, &opts);
 	record_append_json(out, document);
 	json_decref(document);
 	return BUGBORN_OK;

@@ -1,14 +1,14 @@
 /*
  * One record, checked against a repository. Each of its claims gets a finding:
  *
- *     the package's releases -> the fix (fix_search.h) -> a verdict on each release
+ *     the package's releases -> the fix (fix_search.h, window.h) -> a verdict on each release
  *         -> how the claim differs (comparison.h) -> its open ranges narrowed (narrow.h)
  *
  * The maintainers know more than the history does. So a start that a record states is never moved,
  * and a record that disagrees with its own fix is left as it is.
  */
-#ifndef BUGBORN_ADVISORY_AUDIT_AUDIT_H
-#define BUGBORN_ADVISORY_AUDIT_AUDIT_H
+#ifndef BUGBORN_ADVISORY_AUDIT_FINDING_H
+#define BUGBORN_ADVISORY_AUDIT_FINDING_H
 
 #include "advisory/audit/auditor.h"
 #include "advisory/write/release_list.h"
@@ -40,14 +40,15 @@ struct finding {
 
 	enum finding_status status;
 	const char *reason; /* Why it is unchecked, or was not narrowed; else NULL. */
-	const char
-		*source; /* Of the fix: "given", "events" or "references". NULL if there is none. */
+	const char *source; /* Of the fix, as "fix_source" in docs/advisories.md; or NULL. */
 	u32_vec fixes;
 	const char *fix_doubt; /* Why these may not be the package's whole fix; or NULL. */
 
 	const bugborn_affected *affected; /* NULL without a fix. */
-	enum difference *differences;	  /* For each release, if the claim was compared. */
-	VEC(bugborn_candidate) offers;	  /* Without a fix, the likeliest, best first. */
+	const bugborn_affected
+		*estimate;	       /* Without a fix: what follows if the first offer is it. */
+	enum difference *differences;  /* For each release, if the claim was compared. */
+	VEC(bugborn_candidate) offers; /* Without a fix, the likeliest, best first. */
 	verdict_vec asked;
 };
 
@@ -66,6 +67,7 @@ static inline bool finding_is_checked(const struct finding *finding)
 }
 
 bugborn_audit_result finding_result(const struct finding *finding);
+void finding_release(struct finding *finding);
 
 /* The audit keeps the strings. */
 const char *audit_hash(bugborn_audit *audit, commit_no commit);
