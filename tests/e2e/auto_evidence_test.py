@@ -177,6 +177,21 @@ class Reasons(Case):
         self.commit("typo", {"ChangeLog": "mended\ngrew\nfirst\nlast\n"})
         self.assertIn("ChangeLog", self.bugborn("find").stdout)
 
+    def test_lines_that_predate_a_shallow_clone_lower_the_probability(self):
+        def source(*values):
+            return "".join(
+                f"int {name}_count = {n};\n" for name, n in zip("abcde", values, strict=True)
+            )
+
+        self.commit("start", {"ring.c": source(1, 1, 1, 1, 1)})
+        self.commit("other", {"other.c": "int other;\n"})
+        seen = self.commit("raise", {"ring.c": source(2, 1, 1, 1, 1)})
+        self.commit("mend", {"ring.c": source(3, 3, 3, 3, 3)})
+        self.git("clone", "-q", "--no-local", "--depth=3", ".", "../shallow")
+        first = self.printed("find", "-C", "../shallow", "--format=json")[0]["candidates"][0]
+        self.assertEqual(first["commit"], seen)
+        self.assertLess(first["probability"], 0.56)
+
 
 if __name__ == "__main__":
     unittest.main()

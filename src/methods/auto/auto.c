@@ -40,6 +40,16 @@ static bool has_evidence(const struct candidate *candidate)
 	return false;
 }
 
+/*
+ * The ranker learned from whole histories, so it shares all its belief among the commits in sight.
+ * This is the chance that the origin is one of those. It was fitted on shallow clones of four of
+ * the training repositories.
+ */
+static double chance_in_sight(const struct candidate_set *set)
+{
+	return 1 - 0.7 * set->unseen * set->unseen;
+}
+
 static void propose(const struct ranker *ranker, const struct candidate_set *set)
 {
 	struct inquiry *inquiry = set->inquiry;
@@ -54,7 +64,8 @@ static void propose(const struct ranker *ranker, const struct candidate_set *set
 		const struct candidate *candidate = candidate_at(set, ranked->candidate);
 
 		is_named &= ranked->is_named && has_evidence(candidate);
-		if (!inquiry_propose(inquiry, candidate->commit, ranked->probability, is_named))
+		if (!inquiry_propose(inquiry, candidate->commit,
+				     ranked->probability * chance_in_sight(set), is_named))
 			break;
 		explain_candidate(set, ranked->candidate, &ranker->trees);
 	}

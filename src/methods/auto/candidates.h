@@ -52,7 +52,9 @@ struct candidate_set {
 	/* A row of feature_count() for each candidate, and a last one for "none of these". */
 	float *rows;
 	float new_names; /* The weight of the keys that the fixed files never had. */
-	bool is_cut;	 /* History ends before any line at the heart of the fix was written. */
+	float unseen;	 /* The share of the lines at the heart of the fix that predate a gap in
+			    history. */
+	bool is_cut;	 /* That is all of them. */
 };
 
 bugborn_status candidates_gather(struct candidate_set *out, struct inquiry *inquiry,

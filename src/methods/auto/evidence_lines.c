@@ -290,23 +290,27 @@ static void credit_chains(struct candidate_set *set)
 	}
 }
 
-static bool is_heart_cut(const struct candidate_set *set)
+/* Its history ends before any commit really changed it. */
+static bool is_unseen(const struct chain *chain)
 {
-	bool any = false;
+	vec_each (step, &chain->steps)
+		if (step_is_real(step))
+			return false;
+	return chain->is_cut;
+}
+
+static float unseen_share(const struct candidate_set *set)
+{
+	float all = 0, unseen = 0;
 
 	for (size_t i = 0; i < set->chains.len; i++) {
-		const struct chain *chain = &set->chains.at[i];
+		const float *weights = set->fix.lines.at[i].weights;
+		float weight = weights[GROUP_REMOVED] + weights[GROUP_ABOVE] + weights[GROUP_BELOW];
 
-		if (!line_is_central(&set->fix.lines.at[i]))
-			continue;
-		if (!chain->is_cut)
-			return false;
-		vec_each (step, &chain->steps)
-			if (step_is_real(step))
-				return false;
-		any = true;
+		all += weight;
+		unseen += is_unseen(&set->chains.at[i]) ? weight : 0;
 	}
-	return any;
+	return all > 0 ? unseen / all : 0;
 }
 
 static void keep_main_former_files(struct candidate_set *set)
@@ -343,6 +347,7 @@ bugborn_status evidence_of_lines(struct candidate_set *set, bugborn_error *err)
 	excuse_ignored(set);
 	credit_chains(set);
 	keep_main_former_files(set);
-	set->is_cut = is_heart_cut(set);
+	set->unseen = unseen_share(set);
+	set->is_cut = set->unseen == 1;
 	return BUGBORN_OK;
 }
