@@ -158,6 +158,7 @@ const struct command batch_command = {
 		"otherwise 0.",
 	.flags = flags,
 	.examples = examples,
+	.compares_methods = true,
 	.offer_settings = methods_offer_settings,
 	.run = run,
 };

@@ -33,7 +33,7 @@ typedef VEC(struct flag) flag_vec;
 /* Flags that mean the same to several commands. */
 /* clang-format off */
 #define FLAG_DIRECTORY { "directory", 'C', "DIR", "use the repository at DIR, not the current one" }
-#define FLAG_METHOD { "method", 0, "METHOD", "how to choose; --help lists the methods" }
+#define FLAG_METHOD { "method", 0, "METHOD", "how to rank the commits" }
 #define FLAG_VULNERABILITY { "vulnerability", 0, NULL, "rank as security teams label: favour the flaw's origin" }
 #define FLAG_EXCLUDE { "exclude", 0, "COMMIT", "never name this commit; may be repeated" }
 #define FLAG_STAGED { "staged", 0, NULL, "the fix is what is staged for the next commit" }
@@ -59,7 +59,9 @@ struct command {
 	const struct flag *flags;
 	const struct usage_example *examples;
 
-	bool is_for_crashes; /* Its default method is "suspect". */
+	bool is_for_crashes;   /* Its default method is "suspect". */
+	bool compares_methods; /* Its help has every method and their options, not just the
+				  default's. */
 
 	/* Optional: offer the methods' settings as options too. See methods.h. */
 	void (*offer_settings)(flag_vec *flags);

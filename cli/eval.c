@@ -119,6 +119,7 @@ const struct command eval_command = {
 		"status 2.",
 	.flags = flags,
 	.examples = examples,
+	.compares_methods = true,
 	.offer_settings = methods_offer_settings,
 	.run = run,
 };

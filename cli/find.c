@@ -212,6 +212,7 @@ const struct command find_command = {
 		"The exit status is 0 if a commit is named, 1 if none can be, and 2 after an error.",
 	.flags = flags,
 	.examples = examples,
+	.compares_methods = true,
 	.offer_settings = methods_offer_settings,
 	.run = run,
 	.failed = find_failed,

@@ -2,6 +2,7 @@
 
 #include "args.h"
 #include "base/span.h"
+#include "methods.h"
 #include "methods/suspect/suspect.h"
 
 #define WIDTH 80
@@ -55,6 +56,29 @@ char *help_flag_text(const struct flag *flag)
 	return g_string_free(text, FALSE);
 }
 
+static const struct method *default_method(const struct command *command)
+{
+	return command->is_for_crashes ? &method_suspect : methods[0];
+}
+
+static bool lists_every_method(const struct command *command)
+{
+	return command->compares_methods ||
+	       command->offer_settings == methods_offer_training_settings;
+}
+
+size_t help_flags(flag_vec *out, const struct command *command)
+{
+	size_t own = command_flags(out, command), kept = own;
+
+	for (size_t i = own; i < out->len; i++)
+		if (lists_every_method(command) ||
+		    settings_lookup(default_method(command)->settings, out->at[i].name))
+			out->at[kept++] = out->at[i];
+	out->len = kept;
+	return own;
+}
+
 static void write_flags(GString *out, const char *title, const struct flag *flags, size_t count)
 {
 	if (count)
@@ -78,12 +102,17 @@ static bool takes_method(const struct command *command)
 
 static void write_methods(GString *out, const struct command *command)
 {
-	const struct method *first = command->is_for_crashes ? &method_suspect : methods[0];
-
+	if (!lists_every_method(command)) {
+		g_string_append_printf(
+			out,
+			"\nThe default method is %s. 'bugborn find --help' lists the others, and\n"
+			"their options.\n",
+			default_method(command)->name);
+		return;
+	}
 	g_string_append(out, "\nMethods, the default first:\n");
-	write_entry(out, first->name, first->summary, NAME_COLUMN);
-	for (const struct method *const *method = methods + 1; *method; method++)
-		if (*method != first && ((*method)->takes_crashes || !command->is_for_crashes))
+	for (const struct method *const *method = methods; *method; method++)
+		if (command->compares_methods || (*method)->trainer)
 			write_entry(out, (*method)->name, (*method)->summary, NAME_COLUMN);
 }
 
@@ -100,7 +129,7 @@ static void write_examples(GString *out, const struct usage_example *examples)
 void help_command(GString *out, const struct command *command, bool brief)
 {
 	flag_vec flags = { 0 };
-	size_t own = command_flags(&flags, command);
+	size_t own = help_flags(&flags, command);
 
 	g_string_append_printf(out, "Usage: bugborn %s [OPTION...]%s%s\n\n", command->name,
 			       command->operands ? " " : "",

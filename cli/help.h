@@ -15,4 +15,7 @@ void help_command(GString *out, const struct command *command, bool brief);
 char *help_flag_term(const struct flag *flag);
 char *help_flag_text(const struct flag *flag);
 
+/* Like command_flags(), without the options of methods that have little to do with the command. */
+size_t help_flags(flag_vec *out, const struct command *command);
+
 #endif

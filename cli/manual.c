@@ -81,7 +81,7 @@ static void roff_command(GString *out, const struct command *command)
 			       command->operands ? command->operands : "");
 	roff_text(out, command->description);
 	g_string_append_c(out, '\n');
-	command_flags(&flags, command);
+	help_flags(&flags, command);
 	vec_each (flag, &flags) {
 		char *term = help_flag_term(flag), *text = help_flag_text(flag);
 

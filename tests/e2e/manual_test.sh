@@ -7,6 +7,9 @@ begin 'help, the manual and completion come from one table'
 run bugborn find --help
 expect_in_stdout '--max-change-size'
 expect_in_stdout 'Examples:'
+run bugborn check --help
+expect_in_stdout '--model FILE'
+! grep -q -e --no-temporal-edges -e --llm-url "$out" || die "check lists other methods' options"
 run bugborn find -h
 expect_in_stdout '-m, --message TEXT'
 run bugborn fnid
@@ -21,7 +24,7 @@ complete_line() {
 	# shellcheck disable=SC2016
 	run bash -c '. ../completion; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _bugborn; echo "${COMPREPLY[@]}"' - "$@"
 }
-complete_line bugborn ba
+complete_line bugborn bat
 expect_stdout batch
 complete_line git bugborn find --vul
 expect_stdout --vulnerability
