@@ -25,7 +25,8 @@ compile_sanitized = $(call compile,$(1),-DBUGBORN_SANITIZE=$(2) \
 # $(call check,FOLDER)
 check = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test test-sanitized test-threads test-install test-llm fuzz lint install deb clean
+.PHONY: all demo test test-sanitized test-threads test-install test-wheel test-llm fuzz lint \
+	install wheel deb clean
 
 all:
 	@scripts/setup build
@@ -63,6 +64,10 @@ test-install:
 	@tests/e2e/install_test.sh --from-git
 	@scripts/test-install-python
 
+test-wheel: wheel
+	@scripts/setup test-wheel
+	@scripts/test-wheel $(BUILD)/dist/*.whl
+
 fuzz:
 	@scripts/setup fuzz
 	@JOBS=$(JOBS) scripts/fuzz $(FUZZ_SECONDS)
@@ -73,6 +78,10 @@ test-llm: all
 install: all
 	@cmake --install $(BUILD)
 	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" -ne 0 ] || /sbin/ldconfig
+
+wheel:
+	@scripts/setup wheel
+	@scripts/wheel $(BUILD)
 
 deb: all
 	@cd $(BUILD) && cpack
