@@ -7,14 +7,17 @@
  *     bugborn_answer_*()       read it
  *     bugborn_suspect()        the same from a crash, before there is a fix
  *     bugborn_bisect()         the commit to test next, to make sure of it
+ *     bugborn_prove()          make sure of a fix's answer, with the fix's own test
  *     bugborn_affected_*()     the releases and branches that carry the bug
+ *     bugborn_backports_*()    the upstream fixes that a branch needs
  *
  * Start each struct of options from its _INIT macro, so that fields which are added later get
  * their defaults. The soname changes with each minor version.
  *
- * Repositories and methods may be shared between threads. The library never prints, never writes
- * into a repository, and aborts only when memory runs out. Free functions accept NULL. Strings
- * taken from a repository are its raw bytes: escape them before they reach a terminal or a page.
+ * Repositories and methods may be shared between threads. The library never prints, and aborts only
+ * when memory runs out. Only bugborn_bisect_run() writes into a repository. Free functions accept
+ * NULL. Strings taken from a repository are its raw bytes: escape them before they reach a terminal
+ * or a page.
  */
 #ifndef BUGBORN_H
 #define BUGBORN_H
@@ -275,8 +278,77 @@ typedef struct bugborn_bisect_step {
 	double tests;	  /* How many more to expect, roughly. */
 } bugborn_bisect_step;
 
-/** NULL unless the answer is from bugborn_bisect(). */
+/** NULL unless the answer is from a bisection or a proof. */
 BUGBORN_API const bugborn_bisect_step *bugborn_answer_bisect_step(const bugborn_answer *answer);
+
+/* Running a test */
+
+typedef enum bugborn_run_outcome {
+	BUGBORN_RUN_SKIPPED, /* The run tells nothing, as when the command exits with 125. */
+	BUGBORN_RUN_PASSED,
+	BUGBORN_RUN_SHOWED_BUG,
+	BUGBORN_RUN_FAILED_OTHERWISE,
+} bugborn_run_outcome;
+
+/** One run of a test's command. */
+typedef struct bugborn_run {
+	bugborn_candidate at; /* Its `commit` is NULL for a fix that is not yet committed. */
+	bugborn_run_outcome outcome;
+	/*
+	 * How the fix's tests were put there: "hunks", "functions" or "files"; "spoiled" to see
+	 * whether the command reads them; NULL if they were not.
+	 */
+	const char *carried;
+	const char
+		*detail; /* The line of output that tells the failure best, or why it is skipped. */
+} bugborn_run;
+
+typedef struct bugborn_test {
+	const char *command;	/* For the shell. It exits with 0 if the bug is absent. */
+	const char *fails_with; /* NULL, or a Perl-style pattern that only the bug's output has. */
+	const char *const
+		*carry; /* Pathspecs of the fix's files that are its tests, if not the usual. */
+	bool flaky;	/* It may pass although the bug is there. */
+	double timeout; /* Seconds for each run; 0 means no limit. */
+
+	/* Each may be NULL. They are called from the calling thread. */
+	void (*starting)(const bugborn_candidate *at, size_t remaining, void *payload);
+	void (*output)(const char *bytes, size_t size, void *payload);
+	void (*finished)(const bugborn_run *run, void *payload);
+	void *payload;
+} bugborn_test;
+
+/* clang-format off */
+#define BUGBORN_TEST_INIT { 0 }
+/* clang-format on */
+
+/**
+ * Find the commit at which the fix's test starts to fail, trying the ranking's candidates first.
+ * The command runs in a temporary checkout, to which the fix's changes to tests are carried back.
+ *
+ * The answer is like that of bugborn_find(). Where old commits cannot be tested it has a verdict,
+ * but no culprit. Returns BUGBORN_EINVALID unless the command passes at the fix and fails before
+ * it.
+ */
+BUGBORN_API bugborn_status bugborn_prove(bugborn_answer **out, bugborn_repo *repo,
+					 bugborn_method *method, const bugborn_query *query,
+					 const bugborn_test *test, bugborn_error *err);
+
+/**
+ * Start a `git bisect` or go on with one, and test what bugborn_bisect() chooses until nothing is
+ * left to test. This checks out commits in the repository's own work tree, and leaves the bisection
+ * running. A query with neither `report` nor `at` starts from the output at the bad commit.
+ */
+BUGBORN_API bugborn_status bugborn_bisect_run(bugborn_answer **out, bugborn_repo *repo,
+					      bugborn_method *method, const bugborn_query *query,
+					      const bugborn_bisect_options *opts,
+					      const bugborn_test *test, bugborn_error *err);
+
+/** The commit that tests have proved to bring the bug, or NULL. */
+BUGBORN_API const bugborn_candidate *bugborn_answer_culprit(const bugborn_answer *answer);
+
+/** The runs that led to the answer, in order; NULL past the last. */
+BUGBORN_API const bugborn_run *bugborn_answer_run(const bugborn_answer *answer, size_t index);
 
 /* Affected releases */
 
@@ -315,6 +387,17 @@ BUGBORN_API bugborn_status bugborn_affected_find(bugborn_affected **out, bugborn
 						 bugborn_method *method, const bugborn_query *query,
 						 const bugborn_affected_options *opts,
 						 bugborn_error *err);
+
+/**
+ * The same, with the origin that bugborn_prove() finds. A culprit counts as `introduced` does,
+ * which `opts` must leave empty. Without a culprit, only the commits where the test passed are
+ * vouched for, with their ancestors.
+ */
+BUGBORN_API bugborn_status bugborn_affected_prove(bugborn_affected **out, bugborn_repo *repo,
+						  bugborn_method *method,
+						  const bugborn_query *query,
+						  const bugborn_affected_options *opts,
+						  const bugborn_test *test, bugborn_error *err);
 BUGBORN_API void bugborn_affected_free(bugborn_affected *affected);
 
 /** From the best to the worst. Only the first means that a release is safe to use. */
@@ -382,6 +465,61 @@ BUGBORN_API const bugborn_copy *bugborn_affected_copy(const bugborn_affected *af
 
 /** The answer's JSON with the verdicts added, as one line. The caller frees it with free(). */
 BUGBORN_API char *bugborn_affected_json(const bugborn_affected *affected);
+
+/* Backports */
+
+typedef struct bugborn_backports_options {
+	const char *onto;	/* The branch that takes the fixes; NULL for HEAD. */
+	double min_probability; /* From this on, a commit is needed. */
+
+	/* Both are called from the calling thread. `canceled` returns true to stop. */
+	void (*progress)(const char *stage, size_t done, size_t total, void *payload);
+	bool (*canceled)(void *payload);
+	void *payload;
+} bugborn_backports_options;
+
+/* clang-format off */
+#define BUGBORN_BACKPORTS_OPTIONS_INIT { .min_probability = 0.5 }
+/* clang-format on */
+
+typedef struct bugborn_backports bugborn_backports;
+
+/**
+ * Judge each commit of `upstream` that a branch lacks: is it a fix, does the branch have its bug,
+ * and does it apply? Git tries the picks in a temporary folder. `opts` may be NULL.
+ *
+ * The caller frees `*out` with bugborn_backports_free(); it may outlive `repo` and `method`.
+ * Returns BUGBORN_ENOTFOUND if a revision names no commit, and BUGBORN_EINVALID if the two share
+ * no history.
+ */
+BUGBORN_API bugborn_status bugborn_backports_find(bugborn_backports **out, bugborn_repo *repo,
+						  bugborn_method *method, const char *upstream,
+						  const bugborn_backports_options *opts,
+						  bugborn_error *err);
+BUGBORN_API void bugborn_backports_free(bugborn_backports *backports);
+
+/** An upstream commit. Lists hold full hashes, and end with NULL. */
+typedef struct bugborn_backport {
+	const char *commit; /* The full hash. */
+	const char *subject;
+	const char *status;	    /* "needed", "present" or "unlikely", which is no proof. */
+	const char *reason;	    /* Such as "no-fix" or "lacks-bug"; may be NULL. */
+	double probability;	    /* That it mends a bug which the branch has, or gets. */
+	bool applies;		    /* It is needed, and applies after those before it that do. */
+	const char *const *follows; /* The needed or present commits that it mends. */
+	const char *const *prerequisites; /* If it does not apply: the commits that make it. */
+} bugborn_backport;
+
+/** Every commit that the branch lacks, but for merges; the oldest first. NULL past the last. */
+BUGBORN_API const bugborn_backport *bugborn_backports_commit(const bugborn_backports *backports,
+							     size_t index);
+/** The hashes to cherry-pick, prerequisites included, in an order in which they apply. */
+BUGBORN_API const char *bugborn_backports_series(const bugborn_backports *backports, size_t index);
+BUGBORN_API const bugborn_warning *bugborn_backports_warning(const bugborn_backports *backports,
+							     size_t index);
+
+/** The whole plan, as one line of JSON. The caller frees it with free(). */
+BUGBORN_API char *bugborn_backports_json(const bugborn_backports *backports);
 
 /*
  * Records

@@ -1,6 +1,8 @@
-/* One step of a bisection: rank the commits that are left, and choose the next to test. */
+#include "bisect/bisect.h"
+
 #include "base/error.h"
 #include "base/query.h"
+#include "bisect/flaky.h"
 #include "bisect/forks.h"
 #include "crash/crash.h"
 #include "git/bisect_state.h"
@@ -11,11 +13,13 @@ struct bisection {
 	bugborn_bisect_options options;
 	struct bisect_state state; /* Empty unless the query leaves the bad commit to git. */
 	size_t top;
+	struct flaky_step *flaky; /* NULL unless passes are in doubt. */
 
 	struct inquiry *inquiry;
 	struct remaining remaining;
 	struct forks forks;
-	u32_vec skipped; /* A set. */
+	u32_vec skipped;  /* A set. */
+	u32_vec on_paths; /* What git's pathspecs leave, if it has any. */
 };
 
 /* The query's own good commits count beside git's. */
@@ -100,6 +104,19 @@ static bugborn_status skip(struct bisection *bisection, const char *const *revis
 	return BUGBORN_OK;
 }
 
+static bugborn_status list_on_paths(struct bisection *bisection, bugborn_error *err)
+{
+	const struct inquiry *inquiry = bisection->inquiry;
+	oid_vec listed = { 0 };
+	bugborn_status status =
+		bisect_state_list(&listed, &bisection->state, inquiry->repo->git, err);
+
+	vec_each (id, &listed)
+		vec_push(&bisection->on_paths, history_find_commit(inquiry->history, id));
+	vec_release(&listed);
+	return status;
+}
+
 static bugborn_status list_remaining(struct bisection *bisection, bugborn_error *err)
 {
 	const struct bisect_state *state = &bisection->state;
@@ -109,12 +126,14 @@ static bugborn_status list_remaining(struct bisection *bisection, bugborn_error 
 		status = narrow(bisection, err);
 	if (status != BUGBORN_OK)
 		return status;
-	remaining_init(&bisection->remaining, bisection->inquiry, bisection->inquiry->bad);
+	remaining_init(&bisection->remaining, bisection->inquiry->bad, bisection->inquiry->good);
 	if (state->is_first_parent)
 		remaining_keep_to_first_parents(&bisection->remaining);
 	status = skip(bisection, bisection->options.skip, err);
 	if (status == BUGBORN_OK && state->is_running)
 		status = skip(bisection, (const char *const *)state->skipped->pdata, err);
+	if (status == BUGBORN_OK && state->paths)
+		status = list_on_paths(bisection, err);
 	return status;
 }
 
@@ -135,52 +154,6 @@ static bool warn_of_cuts(const struct bisection *bisection)
 		is_cut = true;
 	}
 	return is_cut;
-}
-
-static int heaviest_first(const void *first, const void *second)
-{
-	const struct remaining_commit *a = *(const struct remaining_commit *const *)first,
-				      *b = *(const struct remaining_commit *const *)second;
-
-	return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a, b);
-}
-
-/* The last candidate takes over the reasons that the method gave for its commit. */
-static void take_reasons(bugborn_answer *answer, struct answer_candidate *ranked, size_t count)
-{
-	struct answer_candidate *last = vec_last(&answer->candidates);
-
-	for (size_t i = 0; i < count; i++)
-		if (strcmp(ranked[i].public.commit, last->public.commit) == 0)
-			vec_each (reason, &ranked[i].evidence)
-				vec_push(&last->evidence, *reason);
-}
-
-/* In place of the method's ranking: the culprit, or else the probabilities that the search uses. */
-static void list_candidates(const struct bisection *bisection, bool is_found)
-{
-	bugborn_answer *answer = bisection->inquiry->answer;
-	struct answer_candidate *ranked = answer->candidates.at;
-	size_t count = answer->candidates.len;
-	VEC(const struct remaining_commit *) order = { 0 };
-
-	memset(&answer->candidates, 0, sizeof(answer->candidates));
-	answer->inducing = 0;
-	vec_each (entry, &bisection->remaining.commits)
-		if (!is_found || !order.len)
-			vec_push(&order, entry);
-	vec_sort(&order, heaviest_first);
-	vec_each (entry, &order) {
-		double probability = is_found ? 1 : weight_share((*entry)->weight);
-
-		if (!inquiry_propose(bisection->inquiry, (*entry)->commit, probability, is_found))
-			break;
-		take_reasons(answer, ranked, count);
-	}
-	for (size_t i = 0; i < count; i++)
-		vec_release(&ranked[i].evidence);
-	g_free(ranked);
-	vec_release(&order);
 }
 
 /*
@@ -210,6 +183,9 @@ static void choose_next(const struct bisection *bisection, const u32_vec *forks)
 		split = (struct split){ fork, -1 };
 	if (split.commit == NONE)
 		return;
+	if (bisection->flaky)
+		bisection->flaky->is_sure =
+			flaky_is_sure(bisection->flaky->tester, &bisection->remaining, split);
 	answer->next = inquiry_describe(inquiry, split.commit);
 	answer->next.probability = split.probability;
 	answer->bisect_step.next = &answer->next;
@@ -238,27 +214,37 @@ static void warn_of_skips(const struct bisection *bisection, const u32_vec *fork
 
 static void conclude(struct bisection *bisection)
 {
+	struct remaining *remaining = &bisection->remaining;
 	bugborn_answer *answer = bisection->inquiry->answer;
 	bugborn_bisect_step *step = &answer->bisect_step;
-	u32_vec forks = forks_list(&bisection->forks, bisection->inquiry, &bisection->remaining);
 	bool is_cut = warn_of_cuts(bisection);
+	u32_vec forks, named = { 0 };
 
-	remaining_weigh(&bisection->remaining, bisection->inquiry);
-	vec_each (entry, &bisection->remaining.commits)
+	remaining_weigh(remaining, bisection->inquiry);
+	remaining_keep_to(remaining, &bisection->on_paths);
+	if (bisection->flaky)
+		flaky_discount(remaining, bisection->flaky->tester);
+	vec_each (entry, &remaining->commits)
 		step->remaining += !entry->is_aside;
+	forks = forks_list(&bisection->forks, bisection->inquiry, remaining);
 	choose_next(bisection, &forks);
 	if (!step->next)
 		warn_of_skips(bisection, &forks);
 	answer->top = step->next ? bisection->top : 0;
-	list_candidates(bisection, !step->next && step->remaining == 1 && !is_cut && !forks.len);
+	answer->is_proved = !step->next && step->remaining == 1 &&
+			    !remaining->commits.at[0].is_aside && !is_cut && !forks.len;
+	if (answer->is_proved)
+		vec_push(&named, remaining->commits.at[0].commit);
+	remaining_propose(remaining, bisection->inquiry, &named);
+	vec_release(&named);
 	vec_release(&forks);
 }
 
-bugborn_status bugborn_bisect(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
-			      const bugborn_query *query, const bugborn_bisect_options *opts,
-			      bugborn_error *err)
+bugborn_status bisect_step(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
+			   const bugborn_query *query, const bugborn_bisect_options *opts,
+			   struct flaky_step *flaky, bugborn_error *err)
 {
-	struct bisection bisection = { .query = *query, .top = query->top };
+	struct bisection bisection = { .query = *query, .top = query->top, .flaky = flaky };
 	bugborn_status status;
 
 	*out = NULL;
@@ -277,10 +263,18 @@ bugborn_status bugborn_bisect(bugborn_answer **out, bugborn_repo *repo, bugborn_
 		conclude(&bisection);
 		*out = inquiry_take_answer(bisection.inquiry);
 	}
+	vec_release(&bisection.on_paths);
 	vec_release(&bisection.skipped);
 	forks_release(&bisection.forks);
 	remaining_release(&bisection.remaining);
 	inquiry_free(bisection.inquiry);
 	bisect_state_release(&bisection.state);
 	return status;
+}
+
+bugborn_status bugborn_bisect(bugborn_answer **out, bugborn_repo *repo, bugborn_method *method,
+			      const bugborn_query *query, const bugborn_bisect_options *opts,
+			      bugborn_error *err)
+{
+	return bisect_step(out, repo, method, query, opts, NULL, err);
 }

@@ -15,18 +15,18 @@ enum {
 	MAX_INSPECTED = 5000
 };
 
-void remaining_init(struct remaining *out, const struct inquiry *inquiry, const struct past *bad)
+void remaining_init(struct remaining *out, const struct past *bad, const struct past *good)
 {
 	u32_vec commits = { 0 };
 
-	*out = (struct remaining){ inquiry->history, .places = g_new(uint32_t, bad->end),
+	*out = (struct remaining){ bad->history, .places = g_new(uint32_t, bad->end),
 				   .end = bad->end };
 	for (commit_no commit = 0; commit < bad->end; commit++) {
 		out->places[commit] = NONE;
-		if (past_has(bad, commit) && !(inquiry->good && past_has(inquiry->good, commit)))
+		if (past_has(bad, commit) && !(good && past_has(good, commit)))
 			vec_push(&commits, commit);
 	}
-	history_sort_newest_first(inquiry->history, &commits);
+	history_sort_newest_first(bad->history, &commits);
 	vec_each (commit, &commits) {
 		out->places[*commit] = out->commits.len;
 		vec_push(&out->commits, (struct remaining_commit){ *commit });
@@ -63,6 +63,14 @@ void remaining_keep_to_first_parents(struct remaining *remaining)
 
 /* Weighing */
 
+/* Where a method gives no probabilities, each candidate counts half as much as the one before. */
+static double probability_of(const bugborn_answer *answer, const struct answer_candidate *candidate)
+{
+	double given = candidate->public.probability;
+
+	return given >= 0 ? given : ldexp(0.4, -(int)MIN(candidate - answer->candidates.at, 10));
+}
+
 /* Fills in the probabilities of the ranked commits, and returns their sum. */
 static double take_ranking(double *out, const struct remaining *remaining,
 			   const struct inquiry *inquiry)
@@ -75,8 +83,9 @@ static double take_ranking(double *out, const struct remaining *remaining,
 
 		oid_parse(&id, span_of(candidate->public.commit));
 		entry = remaining_find(remaining, history_find_commit(inquiry->history, &id));
-		if (entry && candidate->public.probability > 0)
-			sum += out[entry - remaining->commits.at] = candidate->public.probability;
+		if (entry)
+			sum += out[entry - remaining->commits.at] =
+				probability_of(inquiry->answer, candidate);
 	}
 	return sum;
 }
@@ -120,6 +129,34 @@ void remaining_weigh(struct remaining *remaining, const struct inquiry *inquiry)
 	g_free(ranked);
 }
 
+void remaining_set_odds(struct remaining *remaining, const double *odds)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < remaining->commits.len; i++)
+		sum += odds[i];
+	for (size_t i = 0; i < remaining->commits.len && sum > 0; i++)
+		remaining->commits.at[i].weight = (uint64_t)(odds[i] / sum * (double)WEIGHT_OF_ALL);
+}
+
+void remaining_keep_to(struct remaining *remaining, const u32_vec *listed)
+{
+	double *odds = g_new0(double, remaining->commits.len);
+	bool has_any = false;
+
+	vec_each (commit, listed) {
+		const struct remaining_commit *entry = remaining_find(remaining, *commit);
+
+		if (entry)
+			odds[entry - remaining->commits.at] = (double)entry->weight + 1;
+		has_any |= entry != NULL;
+	}
+	for (size_t i = 0; i < remaining->commits.len && has_any; i++)
+		remaining->commits.at[i].is_aside |= odds[i] == 0;
+	remaining_set_odds(remaining, odds);
+	g_free(odds);
+}
+
 static double information(double probability)
 {
 	return probability > 0 ? -probability * log2(probability) : 0;
@@ -132,6 +169,68 @@ double remaining_tests(const struct remaining *remaining)
 	vec_each (entry, &remaining->commits)
 		bits += information(weight_share(entry->weight));
 	return bits;
+}
+
+/* Proposing */
+
+static int heaviest_first(const void *first, const void *second)
+{
+	const struct remaining_commit *a = *(const struct remaining_commit *const *)first,
+				      *b = *(const struct remaining_commit *const *)second;
+
+	return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a, b);
+}
+
+/* The last candidate takes over the reasons that the method gave for its commit. */
+static void take_reasons(bugborn_answer *answer, struct answer_candidate *ranked, size_t count)
+{
+	struct answer_candidate *last = vec_last(&answer->candidates);
+
+	for (size_t i = 0; i < count; i++)
+		if (strcmp(ranked[i].public.commit, last->public.commit) == 0)
+			vec_each (reason, &ranked[i].evidence)
+				vec_push(&last->evidence, *reason);
+}
+
+static bool is_among(const u32_vec *commits, commit_no commit)
+{
+	vec_each (item, commits)
+		if (*item == commit)
+			return true;
+	return false;
+}
+
+void remaining_propose(const struct remaining *remaining, struct inquiry *inquiry,
+		       const u32_vec *named)
+{
+	bugborn_answer *answer = inquiry->answer;
+	struct answer_candidate *ranked = answer->candidates.at;
+	size_t count = answer->candidates.len;
+	VEC(const struct remaining_commit *) order = { 0 };
+
+	memset(&answer->candidates, 0, sizeof(answer->candidates));
+	answer->inducing = 0;
+	vec_each (commit, named) {
+		double share = weight_share(remaining_find(remaining, *commit)->weight);
+
+		inquiry_propose(inquiry, *commit, answer->is_proved ? 1 : share, true);
+		take_reasons(answer, ranked, count);
+	}
+	vec_each (entry, &remaining->commits)
+		if (!answer->is_proved && (entry->weight || !entry->is_aside) &&
+		    !is_among(named, entry->commit))
+			vec_push(&order, entry);
+	vec_sort(&order, heaviest_first);
+	vec_each (entry, &order) {
+		if (!inquiry_propose(inquiry, (*entry)->commit, weight_share((*entry)->weight),
+				     false))
+			break;
+		take_reasons(answer, ranked, count);
+	}
+	for (size_t i = 0; i < count; i++)
+		vec_release(&ranked[i].evidence);
+	g_free(ranked);
+	vec_release(&order);
 }
 
 /* Splitting */
@@ -148,7 +247,7 @@ struct splitter {
 	/* For each of the commits. */
 	uint64_t *held;		  /* Its weight with that of its ancestors. */
 	uint64_t *heaviest_child; /* The weight of that. */
-	uint32_t *to_skipped;	  /* How far the nearest skipped commit is. */
+	double *testable;	  /* The chance that it can be tested. */
 	uint8_t *marks;		  /* All 0 between merges. */
 };
 
@@ -223,52 +322,64 @@ static void sum_weights(struct splitter *splitter)
 	}
 }
 
-/* Returns how many are skipped. */
-static uint32_t measure_to_skipped(struct splitter *splitter)
+/*
+ * Commits that do not build come in stretches, which the search leaves by longer steps the more it
+ * has met. Both ends of the range do build, so towards each end the chance rises to 1.
+ */
+static void estimate_testable(struct splitter *splitter)
 {
-	const struct remaining_commit *commits = splitter->remaining->commits.at;
-	uint32_t count = splitter->remaining->commits.len, skipped = 0;
-	uint32_t *distances = splitter->to_skipped;
+	const struct remaining *remaining = splitter->remaining;
+	uint32_t count = remaining->commits.len;
+	u32_vec skipped = { 0 };
 
-	for (uint32_t i = 0; i < count; i++) {
-		skipped += commits[i].is_skipped;
-		distances[i] = commits[i].is_skipped ? 0 : i ? distances[i - 1] + 1 : count;
+	for (uint32_t place = 0; place < count; place++)
+		if (remaining->commits.at[place].is_skipped)
+			vec_push(&skipped, place);
+	for (uint32_t place = 0, next = 0; place < count; place++) {
+		double after, before, distance, chance;
+
+		next += next < skipped.len && skipped.at[next] < place;
+		after = next ? place - skipped.at[next - 1] : count;
+		before = next < skipped.len ? skipped.at[next] - place : count;
+		distance = fmin(after, before);
+		chance = distance / (distance + pow((double)skipped.len, 3));
+		if (skipped.len && !next)
+			chance = before / (before + place);
+		else if (skipped.len && next == skipped.len)
+			chance = after / (after + count - place);
+		splitter->testable[place] = chance;
 	}
-	for (uint32_t i = count - 1; i--;)
-		distances[i] = MIN(distances[i], distances[i + 1] + 1);
-	return skipped;
+	vec_release(&skipped);
 }
 
 /*
  * What a test tells, in bits. A likely commit is proved only by testing it and its parent, so a
- * test beside one may save another. Commits that do not build come in stretches, which the search
- * leaves by longer steps the more it has met.
+ * test beside one may save another.
  */
-static double worth_of(const struct splitter *splitter, uint32_t place, uint32_t skipped)
+static double worth_of(const struct splitter *splitter, uint32_t place)
 {
-	double fails = weight_share(splitter->held[place]), distance = splitter->to_skipped[place];
+	double fails = weight_share(splitter->held[place]);
 	double beside = weight_share(splitter->remaining->commits.at[place].weight +
 				     splitter->heaviest_child[place]);
 
-	return (information(fails) + information(1 - fails) + beside / 2) * distance /
-	       (distance + (double)skipped * skipped);
+	return (information(fails) + information(1 - fails) + beside / 2) *
+	       splitter->testable[place];
 }
 
 struct split remaining_split(const struct remaining *remaining)
 {
 	size_t count = remaining->commits.len;
 	struct splitter splitter = { remaining, g_new(uint64_t, count), g_new0(uint64_t, count),
-				     g_new(uint32_t, count), g_new0(uint8_t, count) };
-	uint32_t skipped = measure_to_skipped(&splitter);
+				     g_new(double, count), g_new0(uint8_t, count) };
 	struct split best = { NONE };
 	double most = -1;
 
 	sum_weights(&splitter);
+	estimate_testable(&splitter);
 	for (uint32_t place = 1; place < count; place++) {
 		const struct remaining_commit *entry = &remaining->commits.at[place];
-		double worth = entry->is_skipped || entry->is_aside
-				       ? -1
-				       : worth_of(&splitter, place, skipped);
+		double worth =
+			entry->is_skipped || entry->is_aside ? -1 : worth_of(&splitter, place);
 
 		if (worth > most) {
 			most = worth;
@@ -277,7 +388,7 @@ struct split remaining_split(const struct remaining *remaining)
 	}
 	g_free(splitter.held);
 	g_free(splitter.heaviest_child);
-	g_free(splitter.to_skipped);
+	g_free(splitter.testable);
 	g_free(splitter.marks);
 	return best;
 }

@@ -26,7 +26,7 @@ static inline double weight_share(uint64_t weight)
 struct remaining_commit {
 	commit_no commit;
 	bool is_skipped;
-	bool is_aside; /* Off the first parents, in a search that keeps to them. */
+	bool is_aside; /* Off the first parents or the paths that the search keeps to. */
 	uint64_t weight;
 };
 
@@ -37,8 +37,8 @@ struct remaining {
 	commit_no end;			      /* The length of `places`. */
 };
 
-/* The ancestors of `bad` that the inquiry does not know to be good. It must be one of them. */
-void remaining_init(struct remaining *out, const struct inquiry *inquiry, const struct past *bad);
+/* The members of `bad` that `good` lacks, which the bad commit must be. `good` may be NULL. */
+void remaining_init(struct remaining *out, const struct past *bad, const struct past *good);
 void remaining_release(struct remaining *remaining);
 
 /* NULL if it is not among them. */
@@ -49,6 +49,19 @@ void remaining_keep_to_first_parents(struct remaining *remaining);
 
 /* Give each commit its weight, from the ranking in the inquiry's answer. */
 void remaining_weigh(struct remaining *remaining, const struct inquiry *inquiry);
+
+/* Make the weights proportional to `odds`, which has a number for each commit. */
+void remaining_set_odds(struct remaining *remaining, const double *odds);
+
+/* Set aside all but the `listed` commits, with no weight. If none is left, nothing changes. */
+void remaining_keep_to(struct remaining *remaining, const u32_vec *listed);
+
+/*
+ * Replace the ranking in the inquiry's answer by these commits, the heaviest first, with the
+ * reasons that the method gave. The verdict is the `named` commits, in their order.
+ */
+void remaining_propose(const struct remaining *remaining, struct inquiry *inquiry,
+		       const u32_vec *named);
 
 struct split {
 	commit_no commit;   /* NONE if none is left that can be tested. */

@@ -87,6 +87,20 @@ static void read_first_bad(struct bisect_state *state, const struct git *git, co
 	g_free(log);
 }
 
+/* The file has them quoted for the shell, perhaps after a "--". */
+static void read_paths(struct bisect_state *state, const char *git_dir)
+{
+	char *quoted = read_file(git_dir, "BISECT_NAMES"), **words = NULL;
+
+	if (quoted && g_shell_parse_argv(quoted, NULL, &words, NULL)) {
+		char **first = words + (strcmp(words[0], "--") == 0);
+
+		state->paths = *first ? g_strdupv(first) : NULL;
+	}
+	g_strfreev(words);
+	g_free(quoted);
+}
+
 static bugborn_status read_running(struct bisect_state *state, const struct git *git,
 				   const char *git_dir, bugborn_error *err)
 {
@@ -97,6 +111,7 @@ static bugborn_status read_running(struct bisect_state *state, const struct git 
 	state->has_checkout = !git_agrees(
 		git, (const char *const[]){ "rev-parse", "--verify", "BISECT_HEAD", NULL });
 	read_terms(state, git_dir);
+	read_paths(state, git_dir);
 	status = read_marks(state, git, err);
 	if (state->bad)
 		read_first_bad(state, git, git_dir);
@@ -126,6 +141,35 @@ void bisect_state_release(struct bisect_state *state)
 	g_free(state->good_term);
 	g_free(state->bad);
 	g_free(state->first_bad);
+	g_strfreev(state->paths);
 	g_clear_pointer(&state->good, g_ptr_array_unref);
 	g_clear_pointer(&state->skipped, g_ptr_array_unref);
+}
+
+bugborn_status bisect_state_list(oid_vec *out, const struct bisect_state *state,
+				 const struct git *git, bugborn_error *err)
+{
+	char *up = git_ask(git, (const char *const[]){ "rev-parse", "--show-cdup", NULL }, NULL);
+	GStrvBuilder *builder = g_strv_builder_new();
+	char **args, *hashes;
+	struct oid id;
+
+	g_strv_builder_add_many(builder, "-C", up ? up : "", "rev-list", state->bad, "--not", NULL);
+	g_strv_builder_addv(builder, (const char **)state->good->pdata);
+	if (state->is_first_parent)
+		g_strv_builder_add(builder, "--first-parent");
+	g_strv_builder_add(builder, "--");
+	g_strv_builder_addv(builder, (const char **)state->paths);
+	args = g_strv_builder_end(builder);
+	hashes = git_ask(git, (const char *const *)args, err);
+	for (struct span rest = span_of(hashes ? hashes : ""); rest.len;)
+		if (oid_parse(&id, span_cut(&rest, '\n')))
+			vec_push(out, id);
+	g_strfreev(args);
+	g_strv_builder_unref(builder);
+	g_free(up);
+	if (!hashes)
+		return BUGBORN_EIO;
+	g_free(hashes);
+	return BUGBORN_OK;
 }

@@ -14,11 +14,17 @@ struct bisect_state {
 	char *bad;	 /* The last that was marked, or NULL. */
 	char *first_bad; /* The one that the search began with, if it descends from `bad`. */
 	GPtrArray *good, *skipped;
+
+	char **paths; /* The pathspecs that it was started with, from the top; NULL if none. */
 };
 
 /* Release `out` after a failure too. */
 bugborn_status bisect_state_read(struct bisect_state *out, const struct git *git,
 				 bugborn_error *err);
 void bisect_state_release(struct bisect_state *state);
+
+/* Append the commits between the marks that git would test, given the state's `paths`. */
+bugborn_status bisect_state_list(oid_vec *out, const struct bisect_state *state,
+				 const struct git *git, bugborn_error *err);
 
 #endif

@@ -124,7 +124,7 @@ static void add_crash(json_t *object, const bugborn_answer *answer)
 static void add_bisect_step(json_t *object, const bugborn_answer *answer)
 {
 	const bugborn_bisect_step *step = &answer->bisect_step;
-	const bugborn_candidate *next = step->next, *culprit = bugborn_answer_inducing(answer, 0);
+	const bugborn_candidate *next = step->next, *culprit = bugborn_answer_culprit(answer);
 
 	json_object_update_new(object, json_pack("{s:s?, s:o?, s:s?, s:I, s:o}", "next",
 						 next ? next->commit : NULL, "next_fails",
@@ -134,6 +134,31 @@ static void add_bisect_step(json_t *object, const bugborn_answer *answer)
 						 "culprit", culprit ? culprit->commit : NULL,
 						 "remaining", (json_int_t)step->remaining,
 						 "tests_left", report_json_number(step->tests)));
+}
+
+static json_t *run_json(const bugborn_run *run)
+{
+	static const char *const outcomes[] = {
+		[BUGBORN_RUN_SKIPPED] = "skipped",
+		[BUGBORN_RUN_PASSED] = "passed",
+		[BUGBORN_RUN_SHOWED_BUG] = "showed-bug",
+		[BUGBORN_RUN_FAILED_OTHERWISE] = "failed-otherwise",
+	};
+
+	return json_pack("{s:s?, s:o, s:s, s:s?, s:o}", "commit", run->at.commit, "subject",
+			 escape_json(run->at.subject), "outcome", outcomes[run->outcome], "carried",
+			 run->carried, "detail", escape_json(run->detail));
+}
+
+static void add_runs(json_t *object, const bugborn_answer *answer)
+{
+	json_object_set_new(object, "runs", json_array());
+	vec_each (run, &answer->runs)
+		append_to(object, "runs", run_json(run));
+	if (answer->oldest_failing.commit)
+		json_object_set_new(object, "bounds",
+				    json_pack("{s:s, s:s?}", "fails", answer->oldest_failing.commit,
+					      "passes", answer->newest_passing.commit));
 }
 
 json_t *report_json(const bugborn_answer *answer)
@@ -156,6 +181,8 @@ json_t *report_json(const bugborn_answer *answer)
 		add_crash(object, answer);
 	if (bugborn_answer_bisect_step(answer))
 		add_bisect_step(object, answer);
+	if (answer->runs.len)
+		add_runs(object, answer);
 	if (answer->account)
 		json_object_set_new(object, "account", escape_json(answer->account));
 	if (answer->details)

@@ -116,15 +116,18 @@ static void write_reason(GString *out, const bugborn_evidence *evidence, bool co
 	g_string_append_c(out, '\n');
 }
 
-static void write_candidate(GString *out, const struct answer_candidate *candidate, bool named,
-			    bool color)
+static void write_candidate(GString *out, const bugborn_answer *answer, size_t index, bool color)
 {
+	const struct answer_candidate *candidate = &answer->candidates.at[index];
+	bool named = index < answer->inducing;
 	enum ink ink = named ? INK_BOLD : INK_PLAIN;
 	size_t reasons = candidate->evidence.len;
 	size_t shown = reasons > MAX_REASONS ? MAX_REASONS - 1 : reasons;
 	double probability = candidate->public.probability;
 
-	if (probability < 0)
+	if (named && answer->is_proved)
+		report_ink(out, color, ink, "100%%  ");
+	else if (probability < 0)
 		report_ink(out, color, ink, "%4s  ", named ? "*" : "");
 	else if (report_percent(probability) < 1)
 		report_ink(out, color, ink, " <1%%  ");
@@ -160,7 +163,7 @@ static void write_declared(GString *out, const bugborn_answer *answer,
 /* Only the default method's ranking can be put to a model. */
 static void write_advice(GString *out, const bugborn_answer *answer, bool color)
 {
-	if (!g_str_equal(answer->method, "auto") || !answer->candidates.len ||
+	if (!g_str_equal(answer->method, "auto") || !answer->candidates.len || answer->runs.len ||
 	    answer->candidates.at[0].public.probability >= SURE_ENOUGH || answer->declared.len)
 		return;
 	g_string_append_c(out, '\n');
@@ -185,6 +188,66 @@ static void write_next(GString *out, const bugborn_bisect_step *step, bool color
 			       step->remaining == 1 ? "" : "s", tests, tests == 1 ? "" : "s");
 }
 
+const char *report_run_outcome(bugborn_run_outcome outcome)
+{
+	static const char *const words[] = {
+		[BUGBORN_RUN_SKIPPED] = "tells nothing",
+		[BUGBORN_RUN_PASSED] = "passes",
+		[BUGBORN_RUN_SHOWED_BUG] = "shows the bug",
+		[BUGBORN_RUN_FAILED_OTHERWISE] = "fails otherwise",
+	};
+
+	return words[outcome];
+}
+
+static void write_run(GString *out, const bugborn_run *run, const char *last_detail, bool color)
+{
+	enum ink ink = run->outcome == BUGBORN_RUN_PASSED	? INK_GREEN
+		       : run->outcome == BUGBORN_RUN_SHOWED_BUG ? INK_RED
+								: INK_FAINT;
+
+	report_ink(out, color, ink, "%-17s", report_run_outcome(run->outcome));
+	report_ink(out, color, INK_YELLOW, "%-*.*s", SHORT_HASH, SHORT_HASH,
+		   run->at.commit ? run->at.commit : "uncommitted");
+	report_ink(out, color, INK_PLAIN, "  %s", run->at.subject);
+	if (run->detail && g_strcmp0(run->detail, last_detail) != 0) {
+		g_string_append(out, "\n" MARGIN);
+		report_ink(out, color, INK_FAINT, "%s", run->detail);
+	}
+	g_string_append_c(out, '\n');
+}
+
+/* A failure is quoted only where it differs from the one above. */
+static void write_runs(GString *out, const bugborn_answer *answer, bool color)
+{
+	const char *last_detail = NULL;
+
+	if (answer->runs.len)
+		g_string_append_c(out, '\n');
+	vec_each (run, &answer->runs) {
+		write_run(out, run, last_detail, color);
+		last_detail = run->detail ? run->detail : last_detail;
+	}
+}
+
+void report_proof(GString *out, const bugborn_answer *answer)
+{
+	const char *passing = answer->newest_passing.commit;
+
+	if (answer->is_proved) {
+		g_string_append_printf(
+			out, "proved: the test shows the bug at %.*s, and passes just before it\n",
+			SHORT_HASH, bugborn_answer_culprit(answer)->commit);
+		return;
+	}
+	g_string_append_printf(out, "not proved: the bug is in %.*s, and may be older; ",
+			       SHORT_HASH, answer->oldest_failing.commit);
+	if (passing)
+		g_string_append_printf(out, "it is not in %.*s\n", SHORT_HASH, passing);
+	else
+		g_string_append(out, "no older commit is shown to lack it\n");
+}
+
 /* A suspect earns its trailer only by tests. */
 static void write_verdict(GString *out, const bugborn_answer *answer, bool color)
 {
@@ -192,6 +255,11 @@ static void write_verdict(GString *out, const bugborn_answer *answer, bool color
 
 	if (step && step->next) {
 		write_next(out, step, color);
+	} else if (step && answer->fixes.len) {
+		g_string_append_c(out, '\n');
+		report_proof(out, answer);
+		if (answer->is_proved)
+			report_trailers(out, answer);
 	} else if (!answer->inducing) {
 		g_string_append(out, step ? "\nno test is left that could tell which commit it is\n"
 					  : "\nno commit can be named\n");
@@ -207,10 +275,11 @@ void report_text(GString *out, const bugborn_answer *answer, bool color)
 		write_fix(out, fix, color);
 	if (answer->bad.commit)
 		write_crash(out, answer, color);
+	write_runs(out, answer, color);
 	if (answer->candidates.len)
 		g_string_append_c(out, '\n');
 	for (size_t i = 0; bugborn_answer_candidate(answer, i); i++)
-		write_candidate(out, &answer->candidates.at[i], i < answer->inducing, color);
+		write_candidate(out, answer, i, color);
 	if (answer->account) {
 		g_string_append_c(out, '\n');
 		escape_lines(out, answer->account);

@@ -38,6 +38,12 @@ const char *report_claim(const bugborn_candidate *commit);
 /* The fix, the ranking with its reasons, and the trailers. Warnings are left to the caller. */
 void report_text(GString *out, const bugborn_answer *answer, bool color);
 
+/* Such as "shows the bug". The words are static. */
+const char *report_run_outcome(bugborn_run_outcome outcome);
+
+/* A line that says what the runs of a fix's test prove, or else how they bound the origin. */
+void report_proof(GString *out, const bugborn_answer *answer);
+
 /* The verdict, a line for each commit: its full hash, or its Fixes: trailer. A bisection that has
  * no verdict yet gives the hash of the commit to test. */
 void report_hashes(GString *out, const bugborn_answer *answer);

@@ -28,6 +28,7 @@ void bugborn_answer_free(bugborn_answer *answer)
 	vec_release(&answer->candidates);
 	vec_release(&answer->fixes);
 	vec_release(&answer->frames);
+	vec_release(&answer->runs);
 	vec_release(&answer->declared);
 	vec_release(&answer->warnings);
 	json_decref(answer->details);
@@ -189,4 +190,14 @@ const bugborn_frame *bugborn_answer_frame(const bugborn_answer *answer, size_t i
 const bugborn_bisect_step *bugborn_answer_bisect_step(const bugborn_answer *answer)
 {
 	return answer->bisect_step.remaining ? &answer->bisect_step : NULL;
+}
+
+const bugborn_candidate *bugborn_answer_culprit(const bugborn_answer *answer)
+{
+	return answer->is_proved ? bugborn_answer_inducing(answer, 0) : NULL;
+}
+
+const bugborn_run *bugborn_answer_run(const bugborn_answer *answer, size_t index)
+{
+	return index < answer->runs.len ? &answer->runs.at[index] : NULL;
 }

@@ -28,6 +28,11 @@ struct bugborn_answer {
 	/* For a step of a bisection. Otherwise `bisect_step.remaining` is 0. */
 	bugborn_bisect_step bisect_step;
 	bugborn_candidate next; /* What that points to. */
+	bool is_proved;		/* Tests show that the first candidate brought the bug. */
+	VEC(bugborn_run) runs;
+
+	/* For a fix whose test only bounds the origin. Otherwise each `commit` is NULL. */
+	bugborn_candidate oldest_failing, newest_passing;
 
 	VEC(struct answer_candidate) candidates; /* Best first. */
 	size_t inducing; /* The verdict is this many of the first candidates. */

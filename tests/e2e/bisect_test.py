@@ -6,6 +6,7 @@ from __future__ import annotations
 import random
 import unittest
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 from history import DAY, RING, History, Snapshot
@@ -185,14 +186,19 @@ class Run(Case):
         self.assertCountEqual([c["commit"] for c in answer["candidates"]], self.commits[17:19])
         self.assertIsNone(answer["culprit"])
 
-    def test_a_signal_stops_it_and_it_can_go_on(self) -> None:
-        self.assertIn("status 139", self.refusal("--good=c1", "--run", "kill -SEGV $$"))
+    def test_a_crash_is_a_failure(self) -> None:
+        answer = self.step("--good=c1", "--run", f"{TEST} || kill -SEGV $$")
+        self.assertEqual(answer["culprit"], self.commits[17])
+        self.assertIn("Segmentation fault", [run["detail"] for run in answer["runs"]])
+
+    def test_the_command_can_stop_it_and_it_can_go_on(self) -> None:
+        self.assertIn("status 255", self.refusal("--good=c1", "--run", "exit 255"))
         self.assertIn("running already", self.refusal("--good=c1", "--run", TEST))
         self.assertEqual(self.step("--run", TEST)["culprit"], self.commits[17])
 
     def test_a_mistyped_command_convicts_nobody(self) -> None:
         self.assertIn("cannot run the command", self.refusal("--good=c1", "--run", "./missing"))
-        self.assertNotIn("git bisect bad", self.git("bisect", "log"))
+        self.assertEqual(self.git("rev-parse", "bisect/bad"), self.commits[-1])
         self.assertEqual(self.step("--run", f"{TEST} || exit 127")["culprit"], self.commits[17])
 
     def test_a_command_with_only_one_outcome_convicts_nobody(self) -> None:
@@ -221,6 +227,56 @@ class Run(Case):
         self.assertIn("uncommitted changes", self.refusal("--good=c1", "--run", TEST))
         self.assertFalse((self.repo / ".git/BISECT_START").exists())
         self.assertEqual((self.repo / "other.c").read_text(), "precious\n")
+
+    def test_with_no_report_it_starts_from_the_output_at_the_bad_commit(self) -> None:
+        command = f"{TEST} || {{ echo '#0 0x4011 in ring_sum ring.c:17'; false; }}"
+        [answer] = self.printed("bisect", "--format=json", "--good=c1", "--run", command)
+        self.assertEqual(
+            (answer["culprit"], answer["frames"][0]["path"]), (self.commits[17], "ring.c")
+        )
+        self.assertLessEqual(len(answer["runs"]), 4)
+
+    def test_only_the_pattern_is_the_bug(self) -> None:
+        command = f"grep -q '= 1[0-5];' other.c && exit 1; {TEST} || {{ echo overrun; false; }}"
+        self.assertIn(
+            "does not show the bug", self.refusal("--good=c1", "--fails-with=x", "--run", command)
+        )
+        answer = self.step("--fails-with=^over+un$", "--run", command)
+        self.assertEqual(answer["culprit"], self.commits[17])
+
+    def test_a_time_out_is_the_bug_only_if_the_bad_commit_hangs_too(self) -> None:
+        answer = self.step("--good=c1", "--timeout=0.3", "--run", f"{TEST} || sleep 60")
+        self.assertEqual(answer["culprit"], self.commits[17])
+        self.git("bisect", "reset")
+        command = f"grep -q '= 16' other.c && sleep 60; {TEST}"
+        answer = self.step("--good=c1", "--timeout=0.3", "--run", command)
+        self.assertCountEqual([c["commit"] for c in answer["candidates"]], self.commits[16:18])
+
+    def test_nothing_that_a_test_started_outlives_it(self) -> None:
+        started = self.repo.parent / "started"
+        self.step("--good=c1", "--run", f"timeout 60 sleep 60 & echo $! >>{started}; {TEST}")
+        for pid in started.read_text().split():
+            state = Path(f"/proc/{pid}/stat")
+            self.assertTrue(not state.exists() or ") Z" in state.read_text())
+
+    def test_a_flaky_test_is_repeated_until_the_culprit_is_sure(self) -> None:
+        count = self.repo.parent / "count"
+        command = f"echo >>{count}; [ $(($(wc -l <{count}) % 3)) = 2 ] || {TEST}"
+        answer = self.step("--good=c1", "--flaky", "--run", command)
+        self.assertEqual(answer["culprit"], self.commits[17])
+        self.assertGreater([run["commit"] for run in answer["runs"]].count(self.commits[16]), 5)
+
+    def test_only_what_is_tested_is_checked_out(self) -> None:
+        answer = self.step("--good=c1", "--run", TEST)
+        visited = set(self.git("reflog", "--format=%H", "--grep-reflog=checkout").split())
+        self.assertEqual(visited - {self.commits[-1]}, {run["commit"] for run in answer["runs"]})
+
+    def test_it_keeps_to_the_paths_and_the_mode_of_a_running_bisection(self) -> None:
+        self.git("bisect", "start", "--no-checkout", "c30", "c1", "--", "ring.c")
+        self.assertEqual(self.step()["remaining"], 1)
+        answer = self.step("--run", "! git show BISECT_HEAD:ring.c | grep -q 'i <= size'")
+        self.assertEqual(answer["culprit"], self.commits[17])
+        self.assertEqual(self.git("rev-parse", "HEAD"), self.commits[-1])
 
     def test_a_fork_that_is_bad_ends_the_search(self) -> None:
         self.switch("release", "c25")

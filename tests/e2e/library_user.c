@@ -75,6 +75,26 @@ static void bisect(const struct user *user)
 	bugborn_answer_free(answer);
 }
 
+static void prove(const struct user *user)
+{
+	bugborn_query query = BUGBORN_QUERY_INIT;
+	bugborn_test test = BUGBORN_TEST_INIT;
+	bugborn_affected *affected;
+	bugborn_answer *answer;
+
+	test.command = "! git diff --quiet v2 -- sum.c";
+	OK(bugborn_prove(&answer, user->repo, user->method, &query, &test, NULL));
+	CHECK(same(bugborn_answer_culprit(answer)->commit, user->bug));
+	CHECK(bugborn_answer_run(answer, 1)->outcome == BUGBORN_RUN_SHOWED_BUG);
+	bugborn_answer_free(answer);
+	OK(bugborn_affected_prove(&affected, user->repo, user->method, &query, NULL, &test, NULL));
+	CHECK(bugborn_affected_tag(affected, 0)->outcome == BUGBORN_CLEARED);
+	bugborn_affected_free(affected);
+	test.command = "";
+	CHECK(bugborn_bisect_run(&answer, user->repo, user->method, &query, NULL, &test, NULL) ==
+	      BUGBORN_EINVALID);
+}
+
 /* Returns the record that it wrote. */
 static char *assess(const struct user *user, const bugborn_affected_options *options)
 {
@@ -135,6 +155,7 @@ int main(int argc, char **argv)
 	OK(bugborn_method_open(&user.method, NULL, NULL, NULL));
 	find(&user);
 	bisect(&user);
+	prove(&user);
 	options.introduced = (const char *const[]){ user.bug, NULL };
 	options.tags = (const char *const[]){ "v[23]", NULL };
 	options.trees = (const char *const[]){ ".", NULL };
