@@ -99,12 +99,14 @@ static void roff_command(GString *out, const struct command *command)
 
 static void write_man(GString *out)
 {
-	g_string_append(out, ".TH BUGBORN 1 \"\" \"bugborn " BUGBORN_VERSION "\"\n.nh\n.ad l\n"
-			     ".SH NAME\nbugborn \\- " TAGLINE "\n"
-			     ".SH SYNOPSIS\n.B bugborn\nCOMMAND [OPTION...]\n.br\n"
-			     ".B git bugborn\nCOMMAND [OPTION...]\n"
-			     ".SH DESCRIPTION\nbugborn only reads a repository. "
-			     "It uses the network only for a model server that you name.\n");
+	g_string_append(
+		out,
+		".TH BUGBORN 1 \"\" \"bugborn " BUGBORN_VERSION "\"\n.nh\n.ad l\n"
+		".SH NAME\nbugborn \\- " TAGLINE "\n"
+		".SH SYNOPSIS\n.B bugborn\nCOMMAND [OPTION...]\n.br\n"
+		".B git bugborn\nCOMMAND [OPTION...]\n"
+		".SH DESCRIPTION\nbugborn only reads a repository, unless it is told to run a test with --run. "
+		"It uses the network only for a model server that you name.\n");
 	for (const struct command *const *command = commands; *command; command++)
 		roff_entry(out, (*command)->name, (*command)->summary);
 	g_string_append(out, ".SH COMMANDS\n");
