@@ -51,7 +51,7 @@ def without(source: Path, patches: list[Path], target: Path) -> Path | None:
 
 def verdicts(clone: Path, patch: Path, fix: str, trees: list[Path], folder: Path) -> list[Any]:
     """The record has only the fix, and the id that the patch's name bears, if any."""
-    named = re.search(r"CVE-\d+-\d+", patch.name)
+    named = re.search(r"CVE-\d+-\d+", str(patch))
     ranges = [{"type": "GIT", "events": [{"introduced": "0"}, {"fixed": fix}]}]
     record = folder / "record.json"
     record.write_text(json.dumps({"id": named and named[0], "affected": [{"ranges": ranges}]}))

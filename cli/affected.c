@@ -5,6 +5,7 @@
 #include "advisory/write/new_record.h"
 #include "affected/affected.h"
 #include "affected/gate.h"
+#include "bisect.h"
 #include "console.h"
 #include "git/remote.h"
 #include "methods.h"
@@ -147,8 +148,8 @@ static int assess_fix(const struct affected_run *request, bugborn_error *err)
 	bugborn_affected *affected;
 	int exit_status = EXIT_TROUBLE;
 
-	if (bugborn_affected_find(&affected, request->repo, request->method, &request->read.query,
-				  &request->options, err) != BUGBORN_OK)
+	if (bisect_find_affected(&affected, request->repo, request->method, &request->read.query,
+				 &request->options, request->args, err) != BUGBORN_OK)
 		return exit_status;
 	answer = bugborn_affected_answer(affected);
 	if (print(affected, request, err) == BUGBORN_OK) {
@@ -230,6 +231,9 @@ static bugborn_status check_args(const struct args *args, bugborn_error *err)
 
 	if (mistake)
 		return args_refuse(args, err, "%s", mistake);
+	if (args_get(args, "run") && args_get(args, "advisory"))
+		return args_refuse(args, err,
+				   "--run tests one fix, so it does not go with --advisory");
 	if (args_get(args, "no-fix") && !args_get(args, "introduced"))
 		return args_refuse(args, err,
 				   "with --no-fix, name the bug's commit with --introduced");
@@ -304,6 +308,7 @@ static const struct flag flags[] = {
 	{ "introduced", 0, "COMMIT", "the bug came with this commit; may be repeated" },
 	{ "no-fix", 0, NULL, "the bug is not fixed yet; needs --introduced" },
 	FLAG_RISK,
+	FLAGS_OF_TEST,
 	FLAG_METHOD,
 	FLAG_VULNERABILITY,
 	FLAG_GOOD,
@@ -354,7 +359,8 @@ const struct command affected_command = {
 	.description =
 		"A tag or branch is cleared if its files show the whole of FIX, which is HEAD by "
 		"default, or if you vouch that it is older than the bug, with --introduced, --good or "
-		"--risk. Backports and reverts count, by what they do to the code.\n\n"
+		"--risk, or if the test that --run names proves it, as for 'bugborn bisect'. "
+		"Backports and reverts count, by what they do to the code.\n\n"
 		"Otherwise it is affected if it has the commit that 'bugborn find' names, and possibly "
 		"affected if not. That commit is a guess, and clears nothing.\n\n"
 		"The format 'osv' is a whole OSV record, 'cve' the 'affected' part of a CVE record, "

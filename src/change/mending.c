@@ -44,6 +44,18 @@ static bool changes_files_of(const struct quilt_patch *patch, const struct patch
 	return false;
 }
 
+/* Only what the patch itself does is excused. */
+static bool explains_files_of(const struct quilt *quilt, const struct quilt_patch *patch,
+			      const struct patch *fix)
+{
+	vec_each (file, &fix->files)
+		vec_each (name, &file->names)
+			if (quilt_patch_changes(patch, name->path) &&
+			    !quilt_patch_explains(quilt, patch, name->path))
+				return false;
+	return true;
+}
+
 static void learn_from_backport(struct patch *fix, const struct reading *before,
 				const struct reading *after)
 {
@@ -68,7 +80,8 @@ struct mending mending_find(const struct quilt *quilt, struct patch *fix, const 
 		if (!changes_files_of(patch, fix))
 			continue;
 		mending.readings = read_after(quilt, patch - quilt->patches.at + 1, fix);
-		if (quilt_patch_claims(patch, commit, ids))
+		if (!is_whole && quilt_patch_claims(patch, commit, ids) &&
+		    explains_files_of(quilt, patch, fix))
 			learn_from_backport(fix, before, mending.readings);
 		tally = patch_tally(fix, mending.readings);
 		if (!is_whole && tally_is_whole(&tally))

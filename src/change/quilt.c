@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "base/hash.h"
 #include "git/object.h"
 #include "message/bug_ids.h"
 
@@ -53,7 +54,8 @@ static void add_patch(struct quilt *quilt, const char *folder, struct span name)
 		 (struct quilt_patch){ path,
 				       g_strdup_printf("%s.pc/%.*s/", quilt->root, SPAN_ARGS(name)),
 				       g_strdup_printf("%.*s\n%.*s", SPAN_ARGS(name),
-						       (int)header_length(text), text) });
+						       (int)header_length(text), text),
+				       g_strdup(text + header_length(text)) });
 	g_free(text);
 }
 
@@ -79,6 +81,7 @@ void quilt_release(struct quilt *quilt)
 		g_free(patch->path);
 		g_free(patch->backups);
 		g_free(patch->header);
+		g_free(patch->diff);
 	}
 	vec_release(&quilt->patches);
 }
@@ -118,6 +121,64 @@ GBytes *quilt_file_after(const struct quilt *quilt, size_t applied, const char *
 	g_free(place);
 	return bytes;
 }
+
+/* Sums of the hashes of lines, in which a line that is removed cancels itself */
+
+static uint64_t hash_of_line(struct span line)
+{
+	line = span_trim(line);
+	return line.len ? hash_bytes(line.at, line.len) : 0;
+}
+
+static uint64_t sum_of_file(const struct quilt *quilt, size_t applied, const char *path)
+{
+	GBytes *bytes = quilt_file_after(quilt, applied, path);
+	uint64_t sum = 0;
+
+	for (struct span rest = bytes ? span_of_bytes(bytes) : span_of(""); rest.len;)
+		sum += hash_of_line(span_cut(&rest, '\n'));
+	g_bytes_unref(bytes);
+	return sum;
+}
+
+/* `label` is what follows "+++ ": a folder to leave out, the path, and perhaps a tab and a date. */
+static bool is_label_of(struct span label, const char *path)
+{
+	label = span_trim(span_cut(&label, '\t'));
+	span_cut(&label, '/');
+	return span_equal(label, span_of(path));
+}
+
+static uint64_t sum_of_diff(const char *diff, const char *path)
+{
+	bool is_inside = false;
+	uint64_t sum = 0;
+
+	for (struct span rest = span_of(diff); rest.len;) {
+		struct span line = span_cut(&rest, '\n');
+
+		if (span_starts_with(line, "--- ") && span_skip(&rest, "+++ "))
+			is_inside = is_label_of(span_cut(&rest, '\n'), path);
+		else if (span_equal(line, span_of("-- ")))
+			is_inside = false; /* The signature of a mail follows. */
+		else if (is_inside && span_skip(&line, "+"))
+			sum += hash_of_line(line);
+		else if (is_inside && span_skip(&line, "-"))
+			sum -= hash_of_line(line);
+	}
+	return sum;
+}
+
+bool quilt_patch_explains(const struct quilt *quilt, const struct quilt_patch *patch,
+			  const char *path)
+{
+	size_t index = patch - quilt->patches.at;
+
+	return sum_of_file(quilt, index, path) + sum_of_diff(patch->diff, path) ==
+	       sum_of_file(quilt, index + 1, path);
+}
+
+/* Claims */
 
 static bool names_commit(const char *text, const struct oid *commit)
 {

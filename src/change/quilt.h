@@ -14,6 +14,7 @@ struct quilt_patch {
 	char *path;    /* From the folder's root, such as "debian/patches/one.patch". */
 	char *backups; /* The folder of the files as it found them. */
 	char *header;  /* Its name, and the text above its diff. */
+	char *diff;
 };
 
 struct quilt {
@@ -32,6 +33,11 @@ bool quilt_patch_changes(const struct quilt_patch *patch, const char *path);
 
 /* A file as it was after the first `applied` patches; NULL if it cannot be read. */
 GBytes *quilt_file_after(const struct quilt *quilt, size_t applied, const char *path);
+
+/* Are the patch's lines all that sets the file after it apart? Not if it was also edited by hand.
+ */
+bool quilt_patch_explains(const struct quilt *quilt, const struct quilt_patch *patch,
+			  const char *path);
 
 /* Does it say that it brings this commit, which may be NULL, or mends the bug of these ids? */
 bool quilt_patch_claims(const struct quilt_patch *patch, const struct oid *commit,

@@ -51,12 +51,18 @@ static struct tag_habits habits_of(const ref_vec *tags, const struct package *pa
 	return habits;
 }
 
+static bool says_release(struct span prefix)
+{
+	while (prefix.len && g_ascii_ispunct(prefix.at[prefix.len - 1]))
+		prefix.len--;
+	return span_is_among(prefix, "rel release releases version");
+}
+
 static bool has_own_prefix(const char *tag, const struct tag_habits *habits)
 {
 	struct span prefix = version_prefix(tag);
 
-	return !prefix.len || package_names_agree(prefix, habits->usual) ||
-	       package_names_agree(prefix, span_of("release")) ||
+	return !prefix.len || package_names_agree(prefix, habits->usual) || says_release(prefix) ||
 	       (habits->package->name && tag_names_package(tag, habits->package));
 }
 

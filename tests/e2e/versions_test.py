@@ -118,7 +118,9 @@ class Order(Releases):
         self.beside("ruby", "ruby*")
 
         def generate() -> str:
-            return "1" + self.several("0|0|1|10|a|rc1|RC1|pre|b10|b9", ".|.|.|-", 0, 4)
+            """No 0 follows a word, since releases of RubyGems differ on that."""
+            words = self.several("1|10|a|rc1|RC1|pre|b10|b9", ".|.|.|-", 0, 3)
+            return "1" + self.several("0|0|1", ".", 0, 2) + words
 
         self.expect_order("RubyGems", generate, "ruby", "-e", RUBY)
 

@@ -148,10 +148,10 @@ static void read_paths(struct offer *offer, const struct history *history)
 			history, history_change(history, commit->first_change + i)->path);
 		enum path_role role = path_role(path, NULL, NULL);
 
-		if (role == PATH_CODE) {
+		if (role == PATH_CODE)
 			add_words(&offer->words[LIKE_PATHS], span_of(path));
+		if (path_is_program(path))
 			offer->features[CHANGES_CODE] = 1;
-		}
 		if (role == PATH_TEST)
 			offer->features[CHANGES_TESTS] = 1;
 	}

@@ -49,6 +49,15 @@ void windows_release(window_vec *windows)
 
 /* Commits that name the record */
 
+bool path_is_program(const char *path)
+{
+	const char *ending = strrchr(path, '.');
+
+	return path_role(path, NULL, NULL) == PATH_CODE && ending &&
+	       !span_is_among(span_of(ending + 1),
+			      "apt csv htm html json toml txt xhtml xml yaml yml");
+}
+
 static bool changes_code(struct reader *reader, commit_no commit)
 {
 	GStringChunk *paths = g_string_chunk_new(1024);
@@ -59,7 +68,7 @@ static bool changes_code(struct reader *reader, commit_no commit)
 	vec_each (edit, &edits) {
 		struct vocabulary words = { 0 };
 
-		changes = changes || (path_role(edit->new.path, NULL, NULL) == PATH_CODE &&
+		changes = changes || (path_is_program(edit->new.path) &&
 				      edit_vocabulary(&words, edit, reader) == BUGBORN_OK &&
 				      !words.is_cosmetic);
 		g_bytes_unref(words.record);

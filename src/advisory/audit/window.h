@@ -20,6 +20,9 @@ typedef VEC(struct window) window_vec;
 window_vec finding_windows(const struct finding *finding, bugborn_repo *repo);
 void windows_release(window_vec *windows);
 
+/* Code in a programming language, and not a web page that tells of the bug. */
+bool path_is_program(const char *path);
+
 /* Append the windows' commits that change code, and name the record's id or an alias. */
 void fixes_from_messages(u32_vec *out, bugborn_audit *audit, const struct finding *finding);
 
