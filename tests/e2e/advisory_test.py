@@ -201,6 +201,42 @@ class FindingTheFix(Case):
         self.assertEqual((finding["status"], finding["record"]), ("no-fix", None))
         self.assertEqual(self.commits(finding, "possible_fixes")[0], self.fix)
 
+    def test_a_guess_gives_the_estimate_and_clears_nothing(self) -> None:
+        self.switch("stable")
+        self.replay("cherry-pick", self.fix)
+        finding = self.audit(self.osv(link=LINK), "--branch=stable", "--risk=1", status=1)
+        self.assertEqual(finding["estimate"]["affected"], ["v2.0", "v2.1"])
+        self.assertEqual((finding["fixes"], finding["record"]), ([], None))
+        self.assertEqual(finding["asked"][0]["outcome"], "possibly-affected")
+
+    def test_a_commit_of_code_that_names_the_record_is_the_fix(self) -> None:
+        record = self.osv(link=LINK) | {"aliases": ["CVE-2099-1234"]}
+        self.git("reset", "--hard", "v2.1")
+        self.commit("log: mend CVE-2099-12345", {"log.c": "int level;\n"})
+        self.switch("private", "HEAD")
+        self.change(SUBJECT, FIX)
+        self.switch("main")
+        merge = self.merge("private", "Merge the fix of CVE-2099-1234")
+        self.commit("Tell of CVE-2099-1234", {"NEWS": "mended", "site/security.xml": "<p>one</p>"})
+        self.git("tag", "--force", "v3.10")
+        finding = self.audit(record)
+        self.assertEqual(
+            (finding["fix_source"], self.commits(finding, "fixes")), ("message", [merge])
+        )
+
+    def test_a_settled_fix_counts_in_place_of_the_records(self) -> None:
+        record = self.osv(link=f"{LINK}/commit/{self.git('rev-parse', 'v3.10~1')}")
+        text = f"\ufeff# settled\r\nOTHER-1 1234567\r\nrustsec-2099-1,{self.fix[:9]} # checked\r\n"
+        finding = self.audit(record, "--fixes", self.save(text, "fixes.csv"))
+        self.assertEqual(
+            (finding["fix_source"], self.commits(finding, "fixes")), ("settled", [self.fix])
+        )
+        for text, words in ("RUSTSEC-2099-1 1234567", "1234567"), ("\nRUSTSEC-2099-1", "line 2"):
+            fixes = self.save(text, "fixes.csv")
+            done = self.bugborn("affected", "--advisory", self.save(record), "--fixes", fixes)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(words, done.stderr)
+
     def test_a_revision_in_a_record_names_nothing(self) -> None:
         record = self.osv(link=LINK)
         events = [{"introduced": "0"}, {"fixed": "HEAD~2"}]
@@ -283,6 +319,27 @@ class Auditing(Case):
     def test_a_stated_start_that_is_too_late_is_told_and_kept(self) -> None:
         finding = self.audit(self.osv(start="2.1.0"))
         self.assertEqual((finding["missing"], finding["record"]), (["2.0.0"], None))
+
+    def test_a_stated_start_vouches_for_older_releases(self) -> None:
+        self.git("checkout", "--quiet", "--detach", "v1.0")
+        self.git(
+            "tag", "v1.0.1", self.change("count down", ("i = 0; i < len; i++", "i = len; i--;"))
+        )
+        by_commit = self.osv()
+        events = [{"introduced": self.bug}, {"fixed": self.fix}]
+        by_commit["affected"][0]["ranges"].append({"type": "GIT", "repo": LINK, "events": events})
+        for record, is_cleared in (self.osv(), False), (self.osv("2.0.0"), True), (by_commit, True):
+            found = self.outcomes(record, "--tags=v1.0.1")
+            self.assertEqual(found["v1.0.1"] == "cleared", is_cleared, record)
+
+    def test_entries_of_one_package_are_one_claim(self) -> None:
+        record = self.osv("2.0.0", "2.1.0")
+        record["affected"] += self.osv("2.1.0")["affected"]
+        finding = self.audit(record)
+        self.assertEqual((finding["status"], finding["missing"]), ("checked", []))
+        words = "--advisory", self.save(record), "--tags=v2.0", "--format=vex"
+        statements = json.loads(self.bugborn("affected", *words).stdout)["statements"]
+        self.assertEqual([statement["status"] for statement in statements], ["affected"])
 
     def test_a_stated_start_is_never_narrowed(self) -> None:
         finding = self.audit(self.osv(start="1.0.0"))

@@ -35,6 +35,9 @@ enum offer_feature {
 	HAS_TELLING_WORD,
 	NAMES_RECORD, /* In its message, or in a line that it adds. */
 	NAMES_OTHER_BUG,
+	SUBJECT_HAS_VERSION, /* As a release has, or the update of a dependency. */
+	LATER_COMMITS, /* The logarithm of their count. A release soon follows its security fixes.
+			*/
 	OFFER_FEATURES,
 	OFFER_FIELDS = CHANGES_CODE
 };
@@ -118,6 +121,14 @@ static void lend_message(struct ranking *ranking, const struct window *window,
 	}
 }
 
+static bool subject_has_version(const char *message)
+{
+	for (const char *at = message; *at && *at != '\n'; at++)
+		if (g_ascii_isdigit(at[0]) && at[1] == '.' && g_ascii_isdigit(at[2]))
+			return true;
+	return false;
+}
+
 static void read_message(struct offer *offer, const struct ranking *ranking)
 {
 	struct span message = { offer->message->str, offer->message->len }, rest = message, line;
@@ -131,6 +142,7 @@ static void read_message(struct offer *offer, const struct ranking *ranking)
 	/* GitHub gives this subject to the merge of a fix that was made in private. */
 	if (strstr(message.at, "Merge commit from fork"))
 		offer->features[HAS_TELLING_WORD] = 2;
+	offer->features[SUBJECT_HAS_VERSION] = subject_has_version(message.at);
 	offer->features[SOUNDS_LIKE_FIX] = message_sounds_like_fix(message.at);
 	offer->features[NAMES_RECORD] = text_names_bug(message, &ranking->ids);
 	offer->features[NAMES_OTHER_BUG] =
@@ -274,6 +286,11 @@ static void list_offers(struct ranking *ranking, const struct window *window)
 static void rank_window(struct ranking *ranking, const struct window *window)
 {
 	list_offers(ranking, window);
+	g_qsort_with_data(ranking->offers.at, (gint)ranking->offers.len, sizeof(struct offer),
+			  commits_oldest_first, ranking->history);
+	vec_each (offer, &ranking->offers)
+		offer->features[LATER_COMMITS] =
+			log(1.0 + (double)(vec_last(&ranking->offers) - offer));
 	rank(ranking);
 	for (size_t i = 0; i < MIN(ranking->offers.len, MAX_DIFFED_COMMITS); i++)
 		read_diff(&ranking->offers.at[i], ranking);
