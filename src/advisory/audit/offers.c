@@ -6,7 +6,6 @@
 #include "diff/words.h"
 #include "history/rename.h"
 #include "message/bug_ids.h"
-#include "message/intent.h"
 #include "syntax/path_role.h"
 
 enum {
@@ -29,9 +28,7 @@ enum offer_feature {
 	LIKE_NOTES, /* The lines added to documents, change logs and tests. */
 
 	CHANGES_CODE,
-	CHANGES_TESTS,
 	FILE_COUNT, /* Its logarithm. */
-	SOUNDS_LIKE_FIX,
 	HAS_TELLING_WORD,
 	NAMES_RECORD, /* In its message, or in a line that it adds. */
 	NAMES_OTHER_BUG,
@@ -42,11 +39,12 @@ enum offer_feature {
 	OFFER_FIELDS = CHANGES_CODE
 };
 
+/* Fitted to the records that docs/advisories.md names, by the likelihood of the first place. */
 static const double weights[OFFER_FEATURES] = {
-	[LIKE_MESSAGE] = 3,  [LIKE_PATHS] = 1,	       [LIKE_CODE] = 2,
-	[LIKE_NOTES] = 1.5,  [CHANGES_CODE] = 3,       [CHANGES_TESTS] = 0.5,
-	[FILE_COUNT] = -0.3, [SOUNDS_LIKE_FIX] = 0.5,  [HAS_TELLING_WORD] = 1.5,
-	[NAMES_RECORD] = 4,  [NAMES_OTHER_BUG] = -1.5,
+	[LIKE_MESSAGE] = 3.1,	      [LIKE_PATHS] = 2.4,     [LIKE_CODE] = 2.7,
+	[LIKE_NOTES] = 2.7,	      [CHANGES_CODE] = 3.3,   [FILE_COUNT] = -0.8,
+	[HAS_TELLING_WORD] = 1.2,     [NAMES_RECORD] = 2.7,   [NAMES_OTHER_BUG] = -1.5,
+	[SUBJECT_HAS_VERSION] = -1.3, [LATER_COMMITS] = -0.4,
 };
 
 struct offer {
@@ -143,7 +141,7 @@ static void read_message(struct offer *offer, const struct ranking *ranking)
 	if (strstr(message.at, "Merge commit from fork"))
 		offer->features[HAS_TELLING_WORD] = 2;
 	offer->features[SUBJECT_HAS_VERSION] = subject_has_version(message.at);
-	offer->features[SOUNDS_LIKE_FIX] = message_sounds_like_fix(message.at);
+
 	offer->features[NAMES_RECORD] = text_names_bug(message, &ranking->ids);
 	offer->features[NAMES_OTHER_BUG] =
 		!offer->features[NAMES_RECORD] && text_names_other_bug(message, &ranking->ids);
@@ -164,8 +162,6 @@ static void read_paths(struct offer *offer, const struct history *history)
 			add_words(&offer->words[LIKE_PATHS], span_of(path));
 		if (path_is_program(path))
 			offer->features[CHANGES_CODE] = 1;
-		if (role == PATH_TEST)
-			offer->features[CHANGES_TESTS] = 1;
 	}
 	offer->features[FILE_COUNT] = log(1.0 + commit->change_count);
 }
