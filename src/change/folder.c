@@ -212,6 +212,14 @@ void folder_set_bug_names(struct folder *folder, const name_vec *ids)
 		vec_push(&folder->bug_names, g_string_chunk_insert_const(folder->strings, *id));
 }
 
+const char *folder_patch_naming_bug(const struct folder *folder)
+{
+	vec_each (patch, &folder->quilt.patches)
+		if (quilt_patch_claims(patch, NULL, &folder->bug_names))
+			return patch->path;
+	return NULL;
+}
+
 const char *folder_file_path(const struct folder *folder, size_t index)
 {
 	return index < folder->files.len ? folder->files.at[index].path : NULL;

@@ -25,6 +25,9 @@ const char *folder_path(const struct folder *folder);
 /* The ids of the bug that is asked about from now on, which a patch of the folder may name. */
 void folder_set_bug_names(struct folder *folder, const name_vec *ids);
 
+/* The path of the first applied patch that names that bug; or NULL. */
+const char *folder_patch_naming_bug(const struct folder *folder);
+
 /* Its files, in the order of their paths; NULL past the last. */
 const char *folder_file_path(const struct folder *folder, size_t index);
 

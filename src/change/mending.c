@@ -76,17 +76,19 @@ struct mending mending_find(const struct quilt *quilt, struct patch *fix, const 
 
 	vec_each (patch, &quilt->patches) {
 		struct reading *before = mending.readings;
+		bool is_explained;
 
 		if (!changes_files_of(patch, fix))
 			continue;
 		mending.readings = read_after(quilt, patch - quilt->patches.at + 1, fix);
-		if (!is_whole && quilt_patch_claims(patch, commit, ids) &&
-		    explains_files_of(quilt, patch, fix))
+		is_explained = explains_files_of(quilt, patch, fix);
+		if (!is_whole && is_explained && quilt_patch_claims(patch, commit, ids))
 			learn_from_backport(fix, before, mending.readings);
 		tally = patch_tally(fix, mending.readings);
 		if (!is_whole && tally_is_whole(&tally))
 			mending.patch = patch;
-		is_whole = tally_is_whole(&tally) || (is_whole && tally.worst <= PLACE_OTHER);
+		is_whole = tally_is_whole(&tally) ||
+			   (is_whole && is_explained && tally.worst <= PLACE_OTHER);
 		if (!is_whole)
 			mending.patch = NULL;
 		g_free(before);

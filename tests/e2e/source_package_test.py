@@ -92,7 +92,9 @@ class Patches(Package):
 
     def test_a_name_excuses_neither_faulty_code_nor_an_edit_by_hand(self) -> None:
         self.apply("CVE-2099-1234.patch", CLEAR)
-        self.assertEqual(self.verdict()["outcome"], "affected")
+        found = self.verdict()
+        self.assertEqual(found["outcome"], "affected")
+        self.assertIn("check 'debian/patches/CVE-2099-1234.patch'", found["text"])
         self.edit_source(ADAPTED)
         self.assertNotEqual(self.verdict()["outcome"], "cleared")
 

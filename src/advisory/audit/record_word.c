@@ -273,6 +273,21 @@ static void answer(struct finding *finding, struct asked asked, bugborn_audit *a
 			: add_estimate(verdict, finding, &asked, audit));
 }
 
+/* A patch that names the bug clears nothing by that, but it is where a person should look. */
+static void answer_folder(struct finding *finding, const struct asked_folder *asked,
+			  bugborn_audit *audit)
+{
+	const char *patch = folder_patch_naming_bug(asked->folder);
+	bugborn_verdict *verdict;
+
+	answer(finding, (struct asked){ ASKED_FOLDER, folder_path(asked->folder), asked->base },
+	       audit);
+	verdict = vec_last(&finding->asked);
+	if (patch && verdict->outcome != BUGBORN_CLEARED)
+		verdict->text = audit_say(audit, "%s; check '%s', which names the bug",
+					  verdict->text, patch);
+}
+
 static bool has_tag(const ref_vec *tags, const char *name)
 {
 	vec_each (tag, tags)
@@ -298,8 +313,6 @@ void finding_answer(struct finding *finding, bugborn_audit *audit)
 					       ref->commit },
 			       audit);
 	vec_each (asked, &auditor->request.folders)
-		answer(finding,
-		       (struct asked){ ASKED_FOLDER, folder_path(asked->folder), asked->base },
-		       audit);
+		answer_folder(finding, asked, audit);
 	vec_release(&tags);
 }
