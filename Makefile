@@ -36,10 +36,11 @@ all:
 demo: all
 	@scripts/demo $(BUILD)/bugborn '$(repo)' '$(FIX)'
 
+# Python's tools download while the compiler works.
 test:
 	@scripts/setup test
-	@scripts/python-tools $(tools)
-	@$(call compile,$(BUILD),-DBUGBORN_TESTS=ON)
+	@scripts/python-tools $(tools) & $(call compile,$(BUILD),-DBUGBORN_TESTS=ON); \
+		compiled=$$?; wait $$! && exit $$compiled
 	@$(call check,$(BUILD))
 
 # These three follow `make test`.
