@@ -14,7 +14,7 @@
 #define FLAG_REPORT { "report", 0, "FILE", "the bug's report, for a language model to read; - is standard input" }
 #define FLAGS_OF_CRASH                                                                           \
 	{ "report", 0, "FILE", "the stack trace or error, as it was pasted; - is standard input" }, \
-	{ "at", 0, "PLACE", "it shows at this PATH:LINE, PATH:FUNCTION or FUNCTION; may be repeated" }
+	{ "at", 0, "PLACE", "it shows at this PATH, PATH:LINE, PATH:LINE-LINE, PATH:NAME or NAME; may be repeated" }
 /* clang-format on */
 
 struct query_args {
