@@ -32,8 +32,9 @@ static const char NOISE[] =
 	"|==\\d+==|(?i:\\b(?:pid|port|process|thread|goroutine|seed)[ :=]+\\d+)|^(?:not )?ok \\d+";
 
 /* A frame of a stack trace, a warning, or a compiler's quotation of the source. */
-static const char SCENERY[] = "^(?:File \"|at \\S|#\\d+ |from \\S+:\\d|\\d* *\\| |[~^ ]+$)"
-			      "|\\b(?:warning|note|\\w+Warning)\\b ?:|: In \\w+";
+static const char SCENERY[] =
+	"^(?:File \"|\\S+:\\d+: in \\S+$|at \\S|#\\d+ |from \\S+:\\d|\\d* *\\| |[~^ ]+$)"
+	"|\\b(?:warning|note|\\w+Warning)\\b ?:|: In \\w+";
 
 static const char CAUSE[] =
 	"^E {2,}\\S|^(?:Caused by: |Uncaught |Exception in thread \".*\" )?"

@@ -239,6 +239,13 @@ static bool is_touched(const struct graft *graft, struct line_range lines)
 	return false;
 }
 
+static void use_added_words(const struct graft *graft, struct line_range lines)
+{
+	vec_each (hunk, graft->hunks)
+		if (hunk->new.first < lines.end && hunk->new.end > lines.first)
+			use_words(graft, hunk->new, true);
+}
+
 static bool want_touched(const struct graft *graft, struct unit *group)
 {
 	bool has_any = false;
@@ -256,7 +263,7 @@ static bool want_touched(const struct graft *graft, struct unit *group)
 		if (!graft->is_patched)
 			want(graft, unit);
 		else if (unit->kind != UNIT_IMPORT)
-			use_words(graft, unit->lines, true);
+			use_added_words(graft, unit->lines);
 	}
 	if (has_any)
 		use_group(graft, group);

@@ -311,12 +311,15 @@ static bugborn_status try_ways(struct trials *trials, commit_no commit, bugborn_
 	uint64_t tried[CARRY_WAYS] = { 0 };
 	bool is_done = false;
 
-	for (enum carry_way way = 0; way < CARRY_WAYS && status == BUGBORN_OK && !is_done; way++) {
+	for (int i = 0; i < CARRY_WAYS && status == BUGBORN_OK && !is_done; i++) {
+		enum carry_way way = (trials->way + i) % CARRY_WAYS;
 		struct cargo cargo = carrier_load(&trials->carrier, commit, way);
 
-		tried[way] = cargo_hash(&cargo);
-		if (!way || (tried[way] != tried[0] && tried[way] != tried[way - 1]))
+		tried[i] = cargo_hash(&cargo);
+		if (!i || (tried[i] != tried[0] && tried[i] != tried[i - 1]))
 			status = try_cargo(&is_done, trials, commit, &cargo, err);
+		if (is_done && has_outcome(trials, commit))
+			trials->way = way;
 		overlay_release(&cargo.files);
 	}
 	while (has_outcome(trials, commit) && trials->obstacles.len > obstacles)

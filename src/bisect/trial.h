@@ -18,6 +18,7 @@ struct trials {
 	char *passing;			 /* The output at the fix. */
 	struct failure *bug;		 /* The failure before it. */
 	VEC(struct failure *) obstacles; /* Failures that no way of carrying got past. */
+	enum carry_way way;		 /* The last that worked, which is tried first. */
 	bool needs_carrying;		 /* The command is known to rely on the carried files. */
 };
 

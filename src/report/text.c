@@ -150,7 +150,10 @@ static void write_declared(GString *out, const bugborn_answer *answer,
 	g_string_append(out, "declared  ");
 	write_commit(out, &commit, INK_PLAIN, color);
 	g_string_append(out, MARGIN "the fix's message names this commit");
-	if (cause->agrees)
+	if (answer->is_proved)
+		report_ink(out, color, cause->agrees ? INK_GREEN : INK_RED,
+			   cause->agrees ? ", and the test agrees" : ", but the test disagrees");
+	else if (cause->agrees)
 		report_ink(out, color, INK_GREEN, ", and the ranking agrees");
 	else if (cause->rank && answer->inducing)
 		report_ink(out, color, INK_RED, ", but the ranking disagrees: it is number %zu",
@@ -307,9 +310,12 @@ void report_trailer(GString *out, const bugborn_candidate *commit)
 		   commit->subject);
 }
 
+/* A commit that only bounds the origin gets none beside the likeliest. */
 void report_trailers(GString *out, const bugborn_answer *answer)
 {
-	for (size_t i = 0; i < answer->inducing; i++) {
+	size_t count = answer->oldest_failing.commit ? 1 : answer->inducing;
+
+	for (size_t i = 0; i < count; i++) {
 		report_trailer(out, &answer->candidates.at[i].public);
 		g_string_append_c(out, '\n');
 	}
