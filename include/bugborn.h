@@ -573,6 +573,13 @@ BUGBORN_API bugborn_status bugborn_auditor_open(bugborn_auditor **out, bugborn_r
 						const char *const *branches, bugborn_error *err);
 BUGBORN_API void bugborn_auditor_free(bugborn_auditor *auditor);
 
+/**
+ * Say that `revision` is the fix, or a part of the fix, of the record that has `id` as its id or as
+ * an alias. It then counts in place of what the record names. Both strings are copied.
+ */
+BUGBORN_API void bugborn_auditor_settle(bugborn_auditor *auditor, const char *id,
+					const char *revision);
+
 typedef struct bugborn_audit bugborn_audit;
 
 /**

@@ -130,6 +130,7 @@ static void audit(const struct user *user, const char *record)
 
 	options.tags = (const char *const[]){ "v2", NULL };
 	OK(bugborn_auditor_open(&auditor, user->repo, user->method, &query, &options, NULL, NULL));
+	bugborn_auditor_settle(auditor, "CVE-2099-9999", "HEAD");
 	CHECK(bugborn_audit_record(&result, auditor, "[]", 2, NULL, &err) == BUGBORN_EINVALID);
 	CHECK(!result && *err.message);
 	OK(bugborn_audit_record(&result, auditor, record, strlen(record), NULL, NULL));

@@ -35,8 +35,6 @@ commit_no auditor_commit(const bugborn_auditor *auditor, const char *hash);
 /* Does the range name commits, of which this repository has none? */
 bool git_range_is_foreign(const struct git_range *range, const bugborn_auditor *auditor);
 
-void bugborn_auditor_settle(bugborn_auditor *auditor, const char *id, const char *revision);
-
 /* Append the commits that a person has settled to be the record's fix. Fails if one is not here. */
 bugborn_status auditor_list_settled(u32_vec *out, const bugborn_auditor *auditor,
 				    const struct advisory *advisory, bugborn_error *err);
