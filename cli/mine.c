@@ -33,7 +33,7 @@ static bugborn_status read_plan(struct mine_plan *plan, const struct args *args,
 	plan->unlabelled = all || only_unlabelled || pattern || issues;
 	plan->no_reverts = args_get(args, "no-reverts") != NULL;
 	if (args_operand_count(args) > 1)
-		return args_refuse(args, err, "mine takes one revision");
+		return args_refuse(args, err, "mine takes one revision or range");
 	if (all && only_unlabelled)
 		return args_refuse(args, err, "give either --all or --unlabelled, not both");
 	if (pattern && compile_pattern(&plan->pattern, args, err) != BUGBORN_OK)
@@ -102,17 +102,17 @@ static const struct usage_example examples[] = {
 const struct command mine_command = {
 	.name = "mine",
 	.summary = "list a repository's fixes as cases, with the causes that they declare",
-	.operands = "[REVISION]",
+	.operands = "[REVISION | RANGE]",
 	.description =
-		"Search REVISION, HEAD by default, and its ancestors for fixes whose messages name "
+		"Search REVISION, HEAD by default, and its ancestors, or else a range such as v1.0..v2.0, for fixes whose messages name "
 		"their cause: with a Fixes: tag, as a revert, or in words such as 'regression from' "
 		"and 'broken by'. Write each as a case in JSON Lines, newest first.\n\n"
 		"A label is always an ancestor of its fix. A mistyped hash is mended by its quoted "
 		"subject, and a doubtful label is left out. A fix that names a CVE is marked as a "
 		"vulnerability.\n\n"
-		"A commit that declares no cause is a likely fix if its subject sounds like one, and it "
+		"A commit that declares no cause is a likely fix if a learned model takes its message and diff for one's, and it "
 		"changes more than tests, documents, build files, comments and whitespace. --pattern "
-		"and --issues take the place of the subject's sound, and imply --all.\n\n"
+		"and --issues take the place of the model, and imply --all.\n\n"
 		"The exit status is 0 if there is a case, 1 if there is none, and 2 after an error.",
 	.flags = flags,
 	.examples = examples,

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "backports/intent_training.h"
 #include "base/error.h"
 #include "cases.h"
 #include "console.h"
@@ -171,7 +172,20 @@ static bugborn_status train(struct training *training, const struct run_plan *pl
 	return status;
 }
 
-static int run(const struct args *args, bugborn_error *err)
+/* The model of what a fix looks like learns from lists of branches, not from cases. */
+static bugborn_status train_intent(const struct args *args, bugborn_error *err)
+{
+	struct intent_lesson lesson = { args_get(args, "branches"), args_get(args, "repos"),
+					args_repo_options(args), args_get(args, "output"), say };
+
+	if (args_operand_count(args) || !lesson.model_path)
+		return args_refuse(args, err, "--branches needs -o, and takes no cases");
+	if (check_writable(lesson.model_path, err) != BUGBORN_OK)
+		return BUGBORN_EIO;
+	return intent_train(&lesson, err);
+}
+
+static bugborn_status train_method(const struct args *args, bugborn_error *err)
 {
 	struct training training = { 0 };
 	struct run_plan plan = {
@@ -184,6 +198,14 @@ static int run(const struct args *args, bugborn_error *err)
 	if (training.is_open)
 		training.method->trainer->close(training.state);
 	labelled_release(&training.labelled);
+	return status;
+}
+
+static int run(const struct args *args, bugborn_error *err)
+{
+	bugborn_status status =
+		args_get(args, "branches") ? train_intent(args, err) : train_method(args, err);
+
 	return status == BUGBORN_OK ? EXIT_ANSWER : EXIT_TROUBLE;
 }
 
@@ -191,6 +213,7 @@ static const struct flag flags[] = {
 	{ "output", 'o', "FILE", "write the model to FILE" },
 	FLAG_METHOD,
 	{ "max-per-repo", 0, "N", "learn from at most N cases of each repository" },
+	{ "branches", 0, "FILE", "instead learn what a fix looks like, from the branches in FILE" },
 	FLAGS_OF_CASES,
 	{ NULL },
 };

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "corpus/case.h"
 #include "corpus/code_change.h"
+#include "git/range.h"
 #include "git/remote.h"
 #include "message/catalog.h"
 #include "message/declaration.h"
@@ -120,14 +121,14 @@ static bool meets_criteria(issue_vec *issues, const struct mine_plan *plan, cons
 	return !plan->issues || issues->len;
 }
 
-static bool is_wanted(struct miner *miner, commit_no fix, const char *message, enum declared_by how)
+static bool is_wanted(struct miner *miner, commit_no fix, enum declared_by how)
 {
 	const struct mine_plan *plan = miner->plan;
 
 	if (how != DECLARED_BY_NOTHING)
 		return plan->labelled && !(how == DECLARED_BY_REVERT && plan->no_reverts);
 	if (!plan->unlabelled ||
-	    !(plan->pattern || plan->issues || message_sounds_like_fix(message)))
+	    !(plan->pattern || plan->issues || commit_is_likely_fix(&miner->reader, fix)))
 		return false;
 	if (commit_changes_code(&miner->reader, fix))
 		return true;
@@ -142,8 +143,7 @@ static bugborn_status mine_commit(struct miner *miner, commit_no fix, bugborn_er
 	bugborn_status status = BUGBORN_OK;
 	issue_vec issues = { 0 };
 
-	if (meets_criteria(&issues, miner->plan, message) &&
-	    is_wanted(miner, fix, message, label.how)) {
+	if (meets_criteria(&issues, miner->plan, message) && is_wanted(miner, fix, label.how)) {
 		json_t *bug = case_json(miner, fix, message, &label);
 
 		if (issues.len)
@@ -159,7 +159,7 @@ static bugborn_status mine_commit(struct miner *miner, commit_no fix, bugborn_er
 }
 
 /* A merge repeats what its commits declare, and a root or an empty commit fixes nothing. */
-static u32_vec list_fixes(const struct past *past)
+static u32_vec list_fixes(const struct past *past, const struct past *left_out)
 {
 	u32_vec fixes = past_commits(past);
 	size_t kept = 0;
@@ -167,7 +167,8 @@ static u32_vec list_fixes(const struct past *past)
 	vec_each (number, &fixes) {
 		const struct history_commit *commit = history_commit(past->history, *number);
 
-		if (commit->parent_count == 1 && commit->change_count)
+		if (commit->parent_count == 1 && commit->change_count &&
+		    !past_has(left_out, *number))
 			fixes.at[kept++] = *number;
 	}
 	fixes.len = kept;
@@ -182,14 +183,39 @@ static void name_project(struct issue_list *issues, const bugborn_repo *repo)
 	g_free(remote);
 }
 
+static bugborn_status resolve_end(commit_no *out, bugborn_repo *repo, struct span name,
+				  bugborn_error *err)
+{
+	char *revision = name.len ? g_strndup(name.at, name.len) : g_strdup("HEAD");
+	bugborn_status status = repo_commit(out, repo, revision, NULL, err);
+
+	g_free(revision);
+	return status;
+}
+
+/* `base` is NONE unless the revision is a range. */
+static bugborn_status resolve_ends(commit_no *base, commit_no *tip, bugborn_repo *repo,
+				   const char *revision, bugborn_error *err)
+{
+	const char *dots = is_commit_range(revision) ? strstr(revision, "..") : NULL;
+	bugborn_status status;
+
+	*base = NONE;
+	if (!dots)
+		return repo_commit(tip, repo, revision, NULL, err);
+	status = resolve_end(base, repo, (struct span){ revision, dots - revision }, err);
+	return status == BUGBORN_OK ? resolve_end(tip, repo, span_of(dots + strspn(dots, ".")), err)
+				    : status;
+}
+
 bugborn_status mine_cases(struct mine_tally *out, bugborn_repo *repo, const struct mine_plan *plan,
 			  bugborn_error *err)
 {
 	struct miner miner = { plan, repo->history, .reader = { repo }, .tally = out };
-	struct past *past;
-	commit_no tip;
+	struct past *past, *left_out;
+	commit_no base, tip;
 	u32_vec fixes;
-	bugborn_status status = repo_commit(&tip, repo, plan->revision, NULL, err);
+	bugborn_status status = resolve_ends(&base, &tip, repo, plan->revision, err);
 
 	*out = (struct mine_tally){ 0 };
 	if (status != BUGBORN_OK)
@@ -200,7 +226,9 @@ bugborn_status mine_cases(struct mine_tally *out, bugborn_repo *repo, const stru
 	past = past_new(repo, &tip, 1);
 	miner.catalog = catalog_new(past);
 	out->is_cut = catalog_is_cut(miner.catalog);
-	fixes = list_fixes(past);
+	left_out = past_new(repo, &base, base != NONE);
+	fixes = list_fixes(past, left_out);
+	past_free(left_out);
 	for (size_t i = 0; status == BUGBORN_OK && i < fixes.len; i++)
 		status = mine_commit(&miner, fixes.at[i], err);
 	vec_release(&fixes);

@@ -7,13 +7,13 @@
 #include "corpus/issues.h"
 
 struct mine_plan {
-	const char *revision; /* It and its ancestors are searched, newest first. */
+	const char *revision; /* It and its ancestors, or a range, are searched newest first. */
 	const char *name;     /* The cases' "repo"; NULL to leave that out. */
 	bool labelled;	      /* Give the fixes that declare their cause... */
 	bool unlabelled;      /* ...and the likely ones that declare none. */
 	bool no_reverts;
 
-	/* With either, a fix is what meets them, however its subject sounds. They may be NULL. */
+	/* With either, a fix is what meets them, however unlike one it looks. They may be NULL. */
 	GRegex *pattern;
 	struct issue_list *issues;
 

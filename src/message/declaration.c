@@ -271,6 +271,23 @@ static enum declared_by read_prose(struct span before_text, struct span after_te
 	return how;
 }
 
+/* A revert's title only repeats its body. */
+static enum declared_by as_of_commit(enum declared_by how, const struct citation *citation)
+{
+	bool is_title = how == DECLARED_BY_REVERT && !citation->hash.len && !citation->ticket.len;
+
+	return how == DECLARED_BY_TICKET || is_title ? DECLARED_BY_NOTHING : how;
+}
+
+/* "Fixes: #123" names the bug's report, but "revert #123" names a pull request. */
+static enum declared_by as_of_ticket(enum declared_by how, const struct citation *citation)
+{
+	if (how == DECLARED_BY_REVERT)
+		return g_ascii_isalpha(*citation->ticket.at) ? DECLARED_BY_NOTHING : how;
+	return how == DECLARED_BY_PROSE || how == DECLARED_BY_TICKET ? DECLARED_BY_TICKET
+								     : DECLARED_BY_NOTHING;
+}
+
 static void read_declarations(declaration_vec *out, const char *message, bool in_fix)
 {
 	struct span text = span_of(message);
@@ -291,14 +308,7 @@ static void read_declarations(declaration_vec *out, const char *message, bool in
 		else if (!last || !continues_list(gap))
 			how = read_prose(before, after, names_commit, in_fix);
 
-		/* "Fixes: #123" names the bug's report, and a revert's title repeats its body. */
-		if (!names_commit)
-			how = how == DECLARED_BY_PROSE || how == DECLARED_BY_TICKET
-				      ? DECLARED_BY_TICKET
-				      : DECLARED_BY_NOTHING;
-		else if (how == DECLARED_BY_TICKET ||
-			 (how == DECLARED_BY_REVERT && !citation.hash.len && !citation.ticket.len))
-			how = DECLARED_BY_NOTHING;
+		how = names_commit ? as_of_commit(how, &citation) : as_of_ticket(how, &citation);
 		if (how != DECLARED_BY_NOTHING)
 			vec_push(out, (struct declaration){ citation, how });
 		last = how;
@@ -307,7 +317,14 @@ static void read_declarations(declaration_vec *out, const char *message, bool in
 
 void declarations_read(declaration_vec *out, const char *message)
 {
-	read_declarations(out, message, message_sounds_like_fix(message));
+	size_t known = out->len;
+
+	/* Most messages declare nothing even if they are a fix's, which spares asking that. */
+	read_declarations(out, message, true);
+	if (out->len > known && !message_sounds_like_fix(message)) {
+		out->len = known;
+		read_declarations(out, message, false);
+	}
 }
 
 void declarations_read_in_fix(declaration_vec *out, const char *message)

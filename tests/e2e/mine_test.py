@@ -27,7 +27,24 @@ class Mining(History):
         shifted = self.commit("fix: always call c", {"b.py": "if a:\n  b()\nc()\n"})
         self.change("chore: fix the version")
         self.assertEqual(self.fixes("--unlabelled"), [style, shifted])
-        self.assertIn("changing no code: 4", self.bugborn("mine", "--unlabelled").stderr)
+        self.assertIn("changing no code: 4", self.bugborn("mine", "--pattern=.").stderr)
+
+    def test_lint_is_no_bug(self):
+        self.change("Fix linting for the new flake8")
+        self.assertEqual(self.fixes("--unlabelled"), [])
+
+    def test_a_range_leaves_out_its_base(self):
+        old = self.change("fix a crash")
+        new = self.change(f"count again\n\nFixes: {old}")
+        self.assertEqual(self.fixes("--all", f"{old}.."), [new])
+        self.assertEqual(self.printed("mine", f"{old}..{new}")[0]["inducing"], [old])
+        self.assertEqual(self.bugborn("mine", "nothing..HEAD").returncode, 2)
+
+    def test_a_reverted_pull_request_is_a_cause(self):
+        bug = self.change("count twice (#4321)")
+        self.change("fix: revert #4321 (#4400)")
+        (case,) = self.printed("mine")
+        self.assertEqual((case["inducing"], case["how"]), ([bug], "reverts"))
 
     def test_all_has_both_kinds(self):
         plain = self.change("fix the count")
