@@ -144,6 +144,21 @@ static void audit(const struct user *user, const char *record)
 	bugborn_auditor_free(auditor);
 }
 
+static void plan_backports(const struct user *user)
+{
+	bugborn_backports_options options = BUGBORN_BACKPORTS_OPTIONS_INIT;
+	bugborn_backports *plan;
+
+	options.onto = user->bug;
+	options.min_probability = 0;
+	OK(bugborn_backports_find(&plan, user->repo, user->method, user->fix, &options, NULL));
+	CHECK(same(bugborn_backports_commit(plan, 0)->status, "needed"));
+	CHECK(same(bugborn_backports_series(plan, 0), bugborn_backports_commit(plan, 0)->commit));
+	CHECK(!bugborn_backports_warning(plan, 0));
+	CHECK(has(bugborn_backports_json(plan), user->fix));
+	bugborn_backports_free(plan);
+}
+
 int main(int argc, char **argv)
 {
 	bugborn_affected_options options = BUGBORN_AFFECTED_OPTIONS_INIT;
@@ -155,6 +170,7 @@ int main(int argc, char **argv)
 	OK(bugborn_repo_index(user.repo, NULL, NULL));
 	OK(bugborn_method_open(&user.method, NULL, NULL, NULL));
 	find(&user);
+	plan_backports(&user);
 	bisect(&user);
 	prove(&user);
 	options.introduced = (const char *const[]){ user.bug, NULL };
