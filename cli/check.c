@@ -20,6 +20,17 @@ static void print_warnings(const json_t *report)
 			json_string_value(json_object_get(warning, "hint")) });
 }
 
+static bool is_hook(const struct args *args)
+{
+	return args_get(args, "message-file") || args_get(args, "incoming");
+}
+
+static bool has_findings(const json_t *report)
+{
+	return json_array_size(json_object_get(report, "problems")) ||
+	       json_array_size(json_object_get(report, "proposals"));
+}
+
 static bugborn_status print_report(const json_t *report, const struct args *args,
 				   bugborn_error *err)
 {
@@ -30,10 +41,12 @@ static bugborn_status print_report(const json_t *report, const struct args *args
 		report_json_line(out, report);
 	else if (args_is(args, "format", "github"))
 		report_check_github(out, report);
-	else
+	else if (args_is(args, "format", "fixes"))
+		report_check_trailers(out, report);
+	else if (!is_hook(args) || has_findings(report))
 		report_check_text(out, report, console_has_color());
 	status = console_print(out, err);
-	if (args_is(args, "format", "text"))
+	if (args_is(args, "format", "text") || args_is(args, "format", "fixes"))
 		print_warnings(report);
 	g_string_free(out, TRUE);
 	return status;
@@ -59,7 +72,8 @@ static bugborn_status read_plan(struct check_plan *plan, const struct args *args
 		status = settings_get_number(&plan->min_probability,
 					     (const char *const *)args->options->pdata,
 					     "min-probability", 0, 1, err);
-	if (status == BUGBORN_OK && !args_get(args, "no-ranking") && !plan->message)
+	if (status == BUGBORN_OK && !args_get(args, "no-ranking") &&
+	    (!plan->message || plan->proposes))
 		status = methods_open_chosen(&plan->method, args, NULL, err);
 	return status;
 }
@@ -94,16 +108,17 @@ static const struct flag flags[] = {
 	FLAG_METHOD,
 	{ "confidence", 0, "PERCENT",
 	  "dispute a tag only when this sure of another commit (default 90)" },
-	{ "no-ranking", 0, NULL, "check only hashes and subjects, and dispute no tag" },
+	{ "no-ranking", 0, NULL, "go only by what messages say: dispute no tag, and read no diff" },
 	{ "propose", 0, NULL, "also propose a tag for each likely fix that has none" },
 	{ "min-probability", 0, "P",
 	  "propose no commit that is less likely than this (default 0.5)" },
 	{ "upstream", 0, "COMMIT",
-	  "a tag may name an ancestor of COMMIT, if this branch has a copy" },
+	  "the branch picks from COMMIT: report the later fixes that its picks lack" },
 	{ "incoming", 0, NULL,
 	  "leave out the commits that a ref already has, as in a server's hook" },
-	{ "message-file", 0, "FILE", "check the next commit's message instead, without ranking" },
-	{ "format", 0, "FORMAT", "what to print", "text json github" },
+	{ "message-file", 0, "FILE",
+	  "check the next commit's message instead; --propose reads what is staged" },
+	{ "format", 0, "FORMAT", "what to print", "text json github fixes" },
 	FLAG_NO_CACHE,
 	{ NULL },
 };
@@ -124,7 +139,10 @@ const struct command check_command = {
 		"Report each Fixes: tag in RANGE that names no ancestor of its commit, misquotes the "
 		"subject, or disagrees with a confident ranking, and suggest the tag that should stand "
 		"there. RANGE is read as by git rev-list.\n\n"
-		"On a stable branch, a tag may name the commit of which an ancestor is a backport.\n\n"
+		"On a stable branch, a tag may name the commit of which an ancestor is a backport. "
+		"With --upstream, a pick is reported if the upstream has since mended it, and the branch "
+		"lacks that fix. A commit that undoes a known fix is reported unless it says so.\n\n"
+		"With --message-file or --incoming, as in hooks, nothing is printed if all is well.\n\n"
 		"The ranking never sees the tags. Only a method that gives probabilities disputes "
 		"one.\n\n"
 		"The exit status is 0 if all is well, 1 if there is a problem, and 2 after an error.",

@@ -2,8 +2,11 @@
 
 #include "base/escape.h"
 #include "change/copy.h"
+#include "check/lacking.h"
 #include "check/mistyped.h"
+#include "check/plain.h"
 #include "check/selection.h"
+#include "check/undone.h"
 #include "corpus/code_change.h"
 #include "message/catalog.h"
 #include "message/declaration.h"
@@ -11,6 +14,12 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "trace/answer.h"
+#include "trace/gaps.h"
+#include "trace/inquiry.h"
+
+enum {
+	MAX_PLAIN_COMMITS = 20 /* For more, the index is cheaper than asking git about each tag. */
+};
 
 struct tag_check {
 	const struct check_plan *plan;
@@ -18,10 +27,12 @@ struct tag_check {
 	struct catalog *catalog;
 	struct reader reader;
 	struct matcher *matcher;
-	struct past *upstream; /* NULL if the plan names none. */
+	struct past *upstream;	      /* Empty if the plan names none. */
+	struct stable_branch *branch; /* NULL unless there is an upstream, and a range. */
 	bool is_cut; /* Some ancestors are missing, so a tag that names none may yet be right. */
 	size_t tags, unverified;
 	json_t *problems, *proposals;
+	bugborn_answer *remarks; /* It holds only the warnings. */
 
 	/* The commit that is being checked. It is NONE for one that is yet to be made. */
 	commit_no fix;
@@ -123,8 +134,7 @@ static commit_no find_anywhere(const struct tag_check *check, struct span hash)
 /* A backport keeps the tag that it had upstream. Elsewhere such a hash is from before a rebase. */
 static bool may_cite_original(const struct tag_check *check, commit_no original)
 {
-	return message_says_copy(check->message) ||
-	       (check->upstream && past_has(check->upstream, original));
+	return message_says_copy(check->message) || past_has(check->upstream, original);
 }
 
 /* Of several commits, the newest ancestor of the fix, or NONE. It releases the list. */
@@ -229,17 +239,22 @@ struct choice_of_method {
 static bugborn_status ask_method(struct choice_of_method *out, const struct tag_check *check,
 				 bugborn_error *err)
 {
-	struct hex hash = oid_hex(id_of(check, check->fix));
+	struct hex hash =
+		check->fix == NONE ? (struct hex){ 0 } : oid_hex(id_of(check, check->fix));
+	const char *const fixes[] = { hash.digits, NULL };
 	bugborn_query query = BUGBORN_QUERY_INIT;
 	const bugborn_candidate *first;
 	bugborn_answer *answer;
 	bugborn_status status;
 	struct oid id;
 
-	query.fixes = (const char *const[]){ hash.digits, NULL };
+	query.staged = check->fix == NONE;
+	query.fixes = query.staged ? NULL : fixes;
+	query.message = query.staged ? check->message : NULL;
 	status = bugborn_find(&answer, check->repo, check->plan->method, &query, err);
 	if (status != BUGBORN_OK)
 		return status;
+	answer_take_gaps(check->remarks, answer);
 	first = bugborn_answer_inducing(answer, 0);
 	if (first && oid_parse(&id, span_of(first->commit)))
 		*out = (struct choice_of_method){ history_find_commit(check->repo->history, &id),
@@ -289,14 +304,29 @@ static bool propose_declared(struct tag_check *check, const declaration_vec *dec
 	return found;
 }
 
-static bool is_likely_fix(const struct tag_check *check)
+static bool staged_is_likely_fix(struct tag_check *check)
 {
-	struct reader reader = { check->repo };
-	bool is_fix =
-		message_sounds_like_fix(check->message) && commit_changes_code(&reader, check->fix);
+	bugborn_query query = { .staged = true };
+	struct inquiry *inquiry;
+	edit_vec edits = { 0 };
+	bool is_fix;
 
-	reader_release(&reader);
+	if (inquiry_open(&inquiry, check->repo, &query, "check", NULL) != BUGBORN_OK)
+		return false;
+	vec_each (file, &inquiry->files)
+		vec_push(&edits, edit_copy(&file->edit));
+	is_fix = edits.len && intent_of(check->message, &edits, &check->reader) >= INTENT_LIKELY;
+	edits_release(&edits);
+	inquiry_free(inquiry);
 	return is_fix;
+}
+
+static bool is_likely_fix(struct tag_check *check)
+{
+	if (check->fix == NONE)
+		return staged_is_likely_fix(check);
+	return commit_is_likely_fix(&check->reader, check->fix) &&
+	       commit_changes_code(&check->reader, check->fix);
 }
 
 static bugborn_status propose(struct tag_check *check, const declaration_vec *declarations,
@@ -318,6 +348,41 @@ static bugborn_status propose(struct tag_check *check, const declaration_vec *de
 				report_percent(choice.probability)),
 			"probability", report_json_number(choice.probability));
 	return status;
+}
+
+/* Fixes that the commit lacks or undoes */
+
+/* It empties the list. */
+static void add_fix_problems(struct tag_check *check, const char *code, const char *words,
+			     u32_vec *fixes)
+{
+	vec_each (fix, fixes) {
+		char *message = git_message(check->repo->git, id_of(check, *fix));
+		char *subject = message_subject(message);
+		struct hex hash = oid_hex(id_of(check, *fix));
+		json_t *problem = add_problem(check, code, NONE, "%s %.*s (\"%s\")", words,
+					      SHORT_HASH, hash.digits, subject);
+
+		json_object_set_new(problem, "fix", json_string(hash.digits));
+		g_free(subject);
+		g_free(message);
+	}
+	vec_release(fixes);
+}
+
+static void check_change(struct tag_check *check)
+{
+	const struct check_plan *plan = check->plan;
+	u32_vec fixes = { 0 };
+
+	if (check->branch)
+		pick_list_lacking_fixes(&fixes, check->branch, check->upstream, check->fix,
+					plan->method ? plan->confidence : INFINITY);
+	add_fix_problems(check, "lacks-fix", "the branch lacks this commit's later fix,", &fixes);
+	if (plan->method)
+		commit_list_undone_fixes(&fixes, check->matcher, check->catalog, check->fix);
+	add_fix_problems(check, "undoes-fix", "this commit does not say that it undoes the fix",
+			 &fixes);
 }
 
 /* The whole */
@@ -344,7 +409,9 @@ static bugborn_status check_message(struct tag_check *check, commit_no fix, char
 	}
 	check_mistyped_tags(check);
 	u32_vec_make_set(&tagged);
-	if (tagged.len && check->plan->method)
+	if (fix != NONE)
+		check_change(check);
+	if (fix != NONE && tagged.len && check->plan->method)
 		status = check_ranking(check, &tagged, err);
 	else if (check->tags == tags_before && check->plan->proposes)
 		status = propose(check, &declarations, err);
@@ -354,16 +421,18 @@ static bugborn_status check_message(struct tag_check *check, commit_no fix, char
 	return status;
 }
 
-static json_t *warnings_json(const struct tag_check *check)
+static json_t *warnings_json(struct tag_check *check)
 {
-	char *message = g_strdup_printf(
-		"history is missing, so %zu of the tags could not be checked", check->unverified);
-	bugborn_warning warning = { "shallow", message,
-				    "run 'git fetch --unshallow', then try again" };
-	json_t *warnings =
-		json_pack("[o*]", check->unverified ? report_json_warning(&warning) : NULL);
+	json_t *warnings = json_array();
 
-	g_free(message);
+	if (check->unverified)
+		answer_warn(check->remarks, "shallow",
+			    "run 'git fetch --unshallow', then try again",
+			    "history is missing, so %zu of the tags could not be checked",
+			    check->unverified);
+	answer_warn_unread(check->remarks, &check->reader, "cannot read");
+	vec_each (warning, &check->remarks->warnings)
+		json_array_append_new(warnings, report_json_warning(warning));
 	return warnings;
 }
 
@@ -400,7 +469,6 @@ static bugborn_status check_all(struct tag_check *check, const u32_vec *tips, bu
 	bugborn_status status = BUGBORN_OK;
 
 	check->catalog = catalog_new(past);
-	check->reader = (struct reader){ check->repo };
 	check->matcher = matcher_new(&check->reader, past, NULL, MATCHER_FEW_PATCHES);
 	check->is_cut = catalog_is_cut(check->catalog);
 	if (check->plan->message)
@@ -410,39 +478,90 @@ static bugborn_status check_all(struct tag_check *check, const u32_vec *tips, bu
 		status = check_message(check, tips->at[i],
 				       git_message(git, id_of(check, tips->at[i])), err);
 	matcher_free(check->matcher);
-	reader_release(&check->reader);
 	catalog_free(check->catalog);
 	past_free(past);
 	return status;
 }
 
-bugborn_status check_tags(json_t **out, bugborn_repo *repo, const struct check_plan *plan,
-			  bugborn_error *err)
+static bugborn_status check_with_index(struct tag_check *check, const oid_vec *ids,
+				       bugborn_error *err)
 {
-	struct tag_check check = { plan, repo, .problems = json_array(),
-				   .proposals = json_array() };
+	bugborn_repo *repo = check->repo;
 	u32_vec tips = { 0 }, upstream = { 0 };
 	bugborn_status status = BUGBORN_OK;
 
-	*out = NULL;
-	if (plan->message)
+	if (check->plan->upstream)
+		status = add_revision(&upstream, repo, check->plan->upstream, err);
+	if (check->plan->message)
 		add_next_parents(&tips, repo);
-	else
-		status = select_commits(&tips, repo, plan, err);
-	if (status == BUGBORN_OK && plan->upstream)
-		status = add_revision(&upstream, repo, plan->upstream, err);
-	check.upstream = past_new(repo, upstream.at, upstream.len);
+	for (size_t i = 0; i < ids->len && status == BUGBORN_OK; i++) {
+		vec_push(&tips, NONE);
+		status = history_extend(vec_last(&tips), repo->history, &ids->at[i], NULL, err);
+	}
+	check->upstream = past_new(repo, upstream.at, upstream.len);
+	if (status == BUGBORN_OK && upstream.len && ids->len)
+		check->branch = stable_branch_new(&check->reader, tips.at[0], upstream.at[0], NULL);
 	if (status == BUGBORN_OK)
-		status = check_all(&check, &tips, err);
+		status = check_all(check, &tips, err);
+	stable_branch_free(check->branch);
+	past_free(check->upstream);
+	vec_release(&upstream);
+	vec_release(&tips);
+	return status;
+}
+
+/* Whether only tags are to be checked, and all are plainly right. If so, they are counted. */
+static bool passes_without_index(struct tag_check *check, const oid_vec *ids)
+{
+	const struct check_plan *plan = check->plan;
+	const struct git *git = check->repo->git;
+	bool passes = !plan->method && !plan->proposes && !plan->upstream &&
+		      ids->len <= MAX_PLAIN_COMMITS;
+	size_t tags = 0;
+
+	if (passes && plan->message) {
+		char *message = message_without_comments(git, plan->message);
+
+		passes = tags_are_plainly_right(&tags, git, message, "HEAD");
+		g_free(message);
+	}
+	for (size_t i = 0; passes && i < ids->len; i++) {
+		char *message = git_message(git, &ids->at[i]);
+		char *parent = g_strconcat(oid_hex(&ids->at[i]).digits, "^", NULL);
+
+		passes = tags_are_plainly_right(&tags, git, message, parent);
+		g_free(parent);
+		g_free(message);
+	}
+	check->tags = passes ? tags : 0;
+	return passes;
+}
+
+bugborn_status check_tags(json_t **out, bugborn_repo *repo, const struct check_plan *plan,
+			  bugborn_error *err)
+{
+	struct tag_check check = { plan,
+				   repo,
+				   .reader = { repo },
+				   .problems = json_array(),
+				   .proposals = json_array(),
+				   .remarks = answer_new("check", 0) };
+	oid_vec ids = { 0 };
+	bugborn_status status =
+		plan->message ? BUGBORN_OK : select_commits(&ids, repo->git, plan, err);
+
+	*out = NULL;
+	if (status == BUGBORN_OK && !passes_without_index(&check, &ids))
+		status = check_with_index(&check, &ids, err);
 	if (status == BUGBORN_OK)
 		*out = json_pack("{s:i, s:I, s:I, s:O, s:O, s:o}", "schema", CHECK_SCHEMA,
-				 "commits", (json_int_t)(plan->message ? 1 : tips.len), "tags",
+				 "commits", (json_int_t)(plan->message ? 1 : ids.len), "tags",
 				 (json_int_t)check.tags, "problems", check.problems, "proposals",
 				 check.proposals, "warnings", warnings_json(&check));
 	json_decref(check.problems);
 	json_decref(check.proposals);
-	past_free(check.upstream);
-	vec_release(&upstream);
-	vec_release(&tips);
+	bugborn_answer_free(check.remarks);
+	reader_release(&check.reader);
+	vec_release(&ids);
 	return status;
 }

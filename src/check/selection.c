@@ -36,20 +36,16 @@ static bugborn_status run_rev_list(GBytes **out, const struct git *git,
 	return status;
 }
 
-bugborn_status select_commits(u32_vec *out, bugborn_repo *repo, const struct check_plan *plan,
+bugborn_status select_commits(oid_vec *out, const struct git *git, const struct check_plan *plan,
 			      bugborn_error *err)
 {
 	GBytes *listing = NULL;
-	bugborn_status status = run_rev_list(&listing, repo->git, plan, err);
+	bugborn_status status = run_rev_list(&listing, git, plan, err);
 	struct span rest = status == BUGBORN_OK ? span_of_bytes(listing) : span_of("");
 	struct oid id;
-	commit_no commit;
 
-	while (status == BUGBORN_OK && rest.len && oid_parse(&id, span_cut(&rest, '\n'))) {
-		status = history_extend(&commit, repo->history, &id, NULL, err);
-		if (status == BUGBORN_OK)
-			vec_push(out, commit);
-	}
+	while (rest.len && oid_parse(&id, span_cut(&rest, '\n')))
+		vec_push(out, id);
 	g_clear_pointer(&listing, g_bytes_unref);
 	return status;
 }

@@ -5,8 +5,8 @@
 #include "check/check.h"
 #include "history/repo.h"
 
-/* The commits of the plan's ranges, newest first, without merges. They are indexed. */
-bugborn_status select_commits(u32_vec *out, bugborn_repo *repo, const struct check_plan *plan,
+/* The commits of the plan's ranges, newest first, without merges. */
+bugborn_status select_commits(oid_vec *out, const struct git *git, const struct check_plan *plan,
 			      bugborn_error *err);
 
 /* A new string: what git would keep of a message that is still in its editor. */

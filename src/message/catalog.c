@@ -21,6 +21,7 @@ enum lookup_kind {
 	KEY_PULL_REQUEST,  /* The one that the commit merged, squashed or came from. */
 	KEY_MERGE_REQUEST, /* The same on GitLab, where it is numbered apart from the issues. */
 	KEY_CHANGE_ID,
+	KEY_CITED_HASH,
 };
 
 struct entry {
@@ -29,6 +30,12 @@ struct entry {
 };
 
 typedef VEC(struct entry) entry_vec;
+
+/* What is listed of each commit. The name is that of its blocks in the cache. */
+struct listing {
+	const char *name;
+	void (*add)(entry_vec *out, const struct history *history, commit_no commit);
+};
 
 struct catalog {
 	struct past *past;
@@ -161,23 +168,38 @@ static void add_commit(entry_vec *out, const struct history *history, commit_no 
 	g_free(message);
 }
 
+static void add_cited(entry_vec *out, const struct history *history, commit_no commit)
+{
+	char *message = git_message(history->git, &history_commit(history, commit)->id);
+	struct citation citation;
+
+	for (size_t offset = 0; citation_next(&citation, span_of(message), &offset);)
+		if (citation.hash.len >= HASH_KEY_DIGITS)
+			add_entry(out, KEY_CITED_HASH,
+				  (struct span){ citation.hash.at, HASH_KEY_DIGITS }, commit);
+	g_free(message);
+}
+
+static const struct listing names = { "catalog 2", add_commit }, cited = { "cited 1", add_cited };
+
 static int compare_entries(const void *a, const void *b)
 {
 	return ORDER(((const struct entry *)a)->key, ((const struct entry *)b)->key);
 }
 
-static GBytes *block_new(const struct history *history, commit_no first, commit_no end)
+static GBytes *block_new(const struct listing *listing, const struct history *history,
+			 commit_no first, commit_no end)
 {
 	entry_vec entries = { 0 };
 
 	for (commit_no commit = first; commit < end; commit++)
-		add_commit(&entries, history, commit);
+		listing->add(&entries, history, commit);
 	vec_sort(&entries, compare_entries);
 	return g_bytes_new_take(g_renew(struct entry, entries.at, entries.len),
 				entries.len * sizeof(*entries.at));
 }
 
-static GBytes *block_get(const struct past *past, commit_no first)
+static GBytes *block_get(const struct listing *listing, const struct past *past, commit_no first)
 {
 	const struct history *history = past->history;
 	commit_no end = MIN(first + BLOCK, past->end);
@@ -193,11 +215,11 @@ static GBytes *block_get(const struct past *past, commit_no first)
 		is_whole &= commit->gap != GAP_MISSING;
 	}
 	if (!is_whole)
-		return block_new(history, first, end);
-	key = cache_key("catalog 2", subject, sizeof(subject));
+		return block_new(listing, history, first, end);
+	key = cache_key(listing->name, subject, sizeof(subject));
 	block = cache_get(history->cache, key);
 	if (!block) {
-		block = block_new(history, first, end);
+		block = block_new(listing, history, first, end);
 		cache_put(history->cache, key, block);
 	}
 	return block;
@@ -225,10 +247,29 @@ static void list_commits(u32_vec *out, struct catalog *catalog, uint64_t key)
 {
 	for (commit_no first = catalog->blocks.len * BLOCK; first < catalog->past->end;
 	     first += BLOCK)
-		vec_push(&catalog->blocks, block_get(catalog->past, first));
+		vec_push(&catalog->blocks, block_get(&names, catalog->past, first));
 	vec_each (block, &catalog->blocks)
 		list_from_block(out, *block, key);
 	u32_vec_make_set(out);
+}
+
+void catalog_list_citers(u32_vec *out, const struct catalog *catalog, commit_no commit)
+{
+	const struct past *past = catalog->past;
+	struct hex hash = oid_hex(&history_commit(past->history, commit)->id);
+	uint64_t key = key_of(KEY_CITED_HASH, (struct span){ hash.digits, HASH_KEY_DIGITS });
+	u32_vec listed = { 0 };
+
+	for (commit_no first = commit / BLOCK * BLOCK; first < past->end; first += BLOCK) {
+		GBytes *block = block_get(&cited, past, first);
+
+		list_from_block(&listed, block, key);
+		g_bytes_unref(block);
+	}
+	vec_each (citer, &listed)
+		if (past_has(past, *citer))
+			vec_push(out, *citer);
+	vec_release(&listed);
 }
 
 bool catalog_precedes(const struct catalog *catalog, commit_no commit, commit_no fix)
@@ -324,7 +365,13 @@ commit_no catalog_resolve(struct catalog *catalog, const struct citation *citati
 bool catalog_is_quoted(const struct catalog *catalog, commit_no commit, struct span quotation)
 {
 	const struct history *history = catalog->past->history;
-	char *message = git_message(history->git, &history_commit(history, commit)->id);
+
+	return commit_is_quoted(history->git, &history_commit(history, commit)->id, quotation);
+}
+
+bool commit_is_quoted(const struct git *git, const struct oid *id, struct span quotation)
+{
+	char *message = git_message(git, id);
 	char *subject = message_subject(message);
 	char *whole = letters_of(span_of(subject)), *part = letters_of(quotation);
 	bool fits = strlen(part) < MIN_SUBJECT ? strcmp(whole, part) == 0

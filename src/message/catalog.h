@@ -27,6 +27,9 @@ bool catalog_is_cut(const struct catalog *catalog);
 commit_no catalog_by_hash(struct catalog *catalog, struct span hash, commit_no fix);
 commit_no catalog_by_subject(struct catalog *catalog, struct span subject, commit_no fix);
 
+/* Append the later commits whose messages have the start of this one's hash, in any order. */
+void catalog_list_citers(u32_vec *out, const struct catalog *catalog, commit_no commit);
+
 /* Is `commit` one of those that count? */
 bool catalog_precedes(const struct catalog *catalog, commit_no commit, commit_no fix);
 
@@ -38,5 +41,6 @@ commit_no catalog_resolve(struct catalog *catalog, const struct citation *citati
 
 /* Is the quotation this commit's subject, or the start of it, but for case and punctuation? */
 bool catalog_is_quoted(const struct catalog *catalog, commit_no commit, struct span quotation);
+bool commit_is_quoted(const struct git *git, const struct oid *id, struct span quotation);
 
 #endif

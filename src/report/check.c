@@ -50,6 +50,17 @@ void report_check_text(GString *out, const json_t *report, bool color)
 	write_totals(out, report);
 }
 
+void report_check_trailers(GString *out, const json_t *report)
+{
+	const json_t *proposal;
+	size_t i;
+
+	json_array_foreach (json_object_get(report, "proposals"), i, proposal) {
+		escape_line(out, report_json_text(proposal, "suggestion"));
+		g_string_append_c(out, '\n');
+	}
+}
+
 /* A line end would let a commit's subject give a command of its own. */
 static void write_data(GString *out, const char *before, const char *text)
 {

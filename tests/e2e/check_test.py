@@ -8,7 +8,8 @@ from pathlib import Path
 
 from history import RING, History
 
-DOCS = (Path(__file__).resolve().parents[2] / "docs/maintainers.md").read_text()
+ROOT = Path(__file__).resolve().parents[2]
+DOCS = "".join((ROOT / "docs" / name).read_text() for name in ("maintainers.md", "ci.md"))
 SUBJECT = "ring: allow a full buffer"
 
 
@@ -28,6 +29,77 @@ class Check(History):
     def found(self, *options, kind="problems"):
         (report,) = self.printed("check", "--format=json", *options, "HEAD^!")
         return [(finding["code"], finding.get("suggestion")) for finding in report[kind]]
+
+
+class LaterFixes(Check):
+    def problems(self, *options):
+        (report,) = self.printed("check", "--format=json", *options)
+        return [(problem["code"], problem["fix"]) for problem in report["problems"]]
+
+    def test_a_pick_needs_its_fix_with_or_without_a_note(self):
+        fix = self.fix(self.tag)
+        for name, note in ("noted", ["-x"]), ("plain", []):
+            self.switch(name, "stable")
+            self.replay("cherry-pick", *note, self.bug)
+            ask = ("--upstream=main", "stable..")
+            self.assertEqual(self.problems(*ask), [("lacks-fix", fix)])
+            self.assertEqual(self.problems("--no-ranking", *ask), [("lacks-fix", fix)])
+            self.replay("cherry-pick", *note, fix)
+            self.assertEqual(self.problems(*ask), [])
+
+    def test_a_fix_in_another_file_is_found_by_its_tag(self):
+        fix = self.commit(f"ring: make room\n\n{self.tag}", {"ring.h": "int slot[9];\n"})
+        self.switch("stable")
+        self.replay("cherry-pick", "-x", self.bug)
+        self.assertEqual(self.problems("--upstream=main", "HEAD^!"), [("lacks-fix", fix)])
+
+    def test_an_untagged_fix_is_found_by_the_ranking(self):
+        fix = self.fix("", subject="ring: fix a crash after the last slot")
+        self.switch("stable")
+        self.replay("cherry-pick", "-x", self.bug)
+        ask = ("--upstream=main", "--confidence=60", "HEAD^!")
+        self.assertEqual(self.problems(*ask), [("lacks-fix", fix)])
+        self.assertEqual(self.problems("--no-ranking", *ask), [])
+
+    def test_undoing_a_fix_must_be_admitted(self):
+        fix = self.fix(self.tag)
+        self.edit("ring: start from one", "ring.c", "total = 0", "total = 1")
+        self.edit("ring: use every slot", "ring.c", "i < size", "i <= size")
+        self.assertEqual(self.problems("HEAD^!"), [("undoes-fix", fix)])
+        for message in "ring: revert the bound", f"ring: use every slot\n\n{fix[:12]} was wrong.":
+            self.git("commit", "-q", "--amend", "-m", message)
+            self.assertEqual(self.problems("HEAD^!"), [])
+
+    def test_rewriting_a_fix_does_not_undo_it(self):
+        self.fix(self.tag)
+        self.edit("ring: ask for the count", "ring.c", "i < size", "i < ring_count(ring)")
+        self.assertEqual(self.problems("HEAD^!"), [])
+
+
+class Costs(Check):
+    def test_right_tags_need_no_index(self):
+        self.fix(self.tag)
+        done = self.bugborn("check", "--no-ranking", "HEAD^!")
+        self.assertEqual(done.stdout, "commits: 1, tags: 1, problems: 0\n")
+        self.assertEqual(list(self.home.rglob("*.index-*")), [])
+        self.bugborn("check", "HEAD^!")
+        self.assertNotEqual(list(self.home.rglob("*.index-*")), [])
+
+    def test_a_file_that_cannot_be_read_is_told(self):
+        self.fix(self.tag)
+        self.lose("HEAD^:ring.c")
+        (report,) = self.printed("check", "--format=json", "HEAD^!")
+        self.assertEqual({warning["code"] for warning in report["warnings"]}, {"missing-object"})
+
+
+class Staged(Check):
+    def test_a_tag_is_proposed_only_for_a_likely_fix(self):
+        self.write({"ring.c": RING})
+        self.git("add", "ring.c")
+        ask = ("check", "--propose", "--format=fixes", "--message-file=-")
+        fix, chore = "ring: fix a crash at the end", "refactor: simplify the loop"
+        self.assertEqual(self.bugborn(*ask, stdin=fix).stdout, self.tag + "\n")
+        self.assertEqual(self.bugborn(*ask, stdin=chore).stdout, "")
 
 
 class StableBranches(Check):
@@ -144,8 +216,7 @@ class Recipes(Check):
     def test_annotations_hold_no_command_of_the_repository(self):
         self.git("update-ref", "refs/remotes/origin/main", self.bug)
         fix = self.fix(f'Fixes: {"f" * 12} ("{SUBJECT}")', subject="100%0A\r::warning::x")
-        command = re.search(r"run: (bugborn check .*)", DOCS)[1]
-        done = self.shell(command, GITHUB_BASE_REF="main")
+        done = self.bugborn("check", "--propose", "--format=github", "origin/main..HEAD")
         self.assertEqual(done.returncode, 1)
         self.assertEqual(
             done.stdout,
@@ -161,7 +232,7 @@ class Recipes(Check):
         self.assertEqual(done.stdout, "commits: 1, tags: 1, problems: 0\n")
 
     def test_a_message_is_checked_before_its_commit(self):
-        command = re.search(r"entry: (.*)", DOCS)[1]
+        command = re.search(r"entry: (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())[1]
         self.install(self.repo / ".git/hooks/commit-msg", f'#!/bin/sh\n{command} "$1"\n')
         wrong = f'Fixes: {"f" * 12} ("{SUBJECT}")'
         done = self.shell('git commit --allow-empty -m fix -m "$BODY"', BODY=wrong)
@@ -170,7 +241,7 @@ class Recipes(Check):
         self.git("config", "core.commentChar", ";")
         body = f"{self.tag}\n; {wrong}\n; {'-' * 24} >8 {'-' * 24}\n+{wrong}"
         done = self.shell('git commit --allow-empty -m fix -m "$BODY"', BODY=body)
-        self.assertIn("tags: 1, problems: 0", done.stderr)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.init("empty")
         self.assertEqual(self.bugborn("check", "--message-file=-", stdin="start\n").returncode, 0)
 
@@ -182,8 +253,10 @@ class Recipes(Check):
         self.commit("side", {"side.c": "int side;\n"})
         self.switch("stable")
         done = self.shell('git merge --no-ff -m merge -m "$BODY" side main', BODY=self.tag)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("tags: 1, problems: 0", done.stderr)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.git("reset", "-q", "--hard", "HEAD^")
+        done = self.shell('git merge --no-ff -m merge -m "$BODY" side', BODY=self.tag)
+        self.assertIn("no-ancestor", done.stderr)
 
     def test_the_server_refuses_only_new_wrong_tags(self):
         self.commit(f"old\n\nFixes: {'e' * 12}", {})
