@@ -6,7 +6,7 @@
 #include "trace/answer.h"
 
 bugborn_status plan_report_progress(const struct backport_plan *plan, const char *stage,
-				    const struct backport *next, bugborn_error *err)
+				    const struct plan_entry *next, bugborn_error *err)
 {
 	const bugborn_backports_options *options = plan->options;
 
@@ -23,7 +23,7 @@ static void list_commits(struct backport_plan *plan)
 
 	vec_each (commit, &plan->branch->lacking)
 		vec_push(&plan->commits,
-			 (struct backport){
+			 (struct plan_entry){
 				 *commit,
 				 git_message(history->git, &history_commit(history, *commit)->id),
 				 .reverted_by = NONE });

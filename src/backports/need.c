@@ -38,7 +38,7 @@ static const struct oid *id_of(const struct backport_plan *plan, commit_no commi
 
 /* What the messages say */
 
-static void read_declared(struct backport *backport, struct catalog *catalog)
+static void read_declared(struct plan_entry *backport, struct catalog *catalog)
 {
 	declaration_vec declarations = { 0 };
 
@@ -60,7 +60,7 @@ static void find_reverts(struct backport_plan *plan)
 	note_vec notes = { 0 };
 
 	for (size_t i = plan->commits.len; i--; notes.len = 0) {
-		const struct backport *revert = &plan->commits.at[i];
+		const struct plan_entry *revert = &plan->commits.at[i];
 
 		if (revert->reverted_by == NONE)
 			notes_parse(&notes, revert->commit, span_of(revert->message));
@@ -77,7 +77,7 @@ static void find_reverts(struct backport_plan *plan)
 /* Is it a fix? */
 
 static struct tasted_commit taste_commit(struct backport_plan *plan,
-					 const struct backport *backport)
+					 const struct plan_entry *backport)
 {
 	struct tasted_commit tasted = { .is_picked = backport->presence.kind != PRESENCE_NONE };
 	edit_vec edits = { 0 };
@@ -98,7 +98,7 @@ static struct tasted_commit taste_commit(struct backport_plan *plan,
 	return tasted;
 }
 
-static double least_fix_probability(const struct backport *backport)
+static double least_fix_probability(const struct plan_entry *backport)
 {
 	if (message_asks_backport(backport->message) || backport->presence.kind == PRESENCE_PARTIAL)
 		return ASKED_FOR;
@@ -143,13 +143,13 @@ static bugborn_status read_commits(struct backport_plan *plan, bugborn_error *er
 
 /* Where did its bug come from? */
 
-static bool is_worth_ranking(const struct backport_plan *plan, const struct backport *backport)
+static bool is_worth_ranking(const struct backport_plan *plan, const struct plan_entry *backport)
 {
 	return backport->fix_probability >= WORTH_RANKING * plan->options->min_probability;
 }
 
 /* Where the method gives no probabilities, the commits of its verdict share the whole. */
-static void take_ranking(struct backport *backport, struct backport_plan *plan,
+static void take_ranking(struct plan_entry *backport, struct backport_plan *plan,
 			 const bugborn_answer *answer)
 {
 	for (size_t i = 0; i < answer->candidates.len; i++) {
@@ -169,7 +169,7 @@ static void take_ranking(struct backport *backport, struct backport_plan *plan,
 	answer_take_gaps(plan->remarks, answer);
 }
 
-static bugborn_status rank_causes(struct backport *backport, struct backport_plan *plan,
+static bugborn_status rank_causes(struct plan_entry *backport, struct backport_plan *plan,
 				  bugborn_error *err)
 {
 	struct hex hash = oid_hex(id_of(plan, backport->commit));
@@ -194,7 +194,7 @@ static bugborn_status rank_causes(struct backport *backport, struct backport_pla
 
 /* Does the branch have the bug? */
 
-static bool is_taken(const struct backport *backport)
+static bool is_taken(const struct plan_entry *backport)
 {
 	return backport && (backport_is_needed(backport) || backport->spared == SPARED_AS_PRESENT ||
 			    backport->presence.kind == PRESENCE_PARTIAL);
@@ -206,7 +206,8 @@ static bool branch_gets(const struct backport_plan *plan, commit_no cause)
 	return !plan_find(plan, cause) || is_taken(plan_find(plan, cause));
 }
 
-static double exposure_by_ranking(const struct backport_plan *plan, const struct backport *backport)
+static double exposure_by_ranking(const struct backport_plan *plan,
+				  const struct plan_entry *backport)
 {
 	double had = 0, lacked = 0, unplaced;
 	struct patch *patch;
@@ -226,7 +227,7 @@ static double exposure_by_ranking(const struct backport_plan *plan, const struct
 	       lacked * OLD_CODE_IS_FAULTY * tally.states[PLACE_FAULTY] / MAX(tally.places, 1);
 }
 
-static double exposure(const struct backport_plan *plan, const struct backport *backport)
+static double exposure(const struct backport_plan *plan, const struct plan_entry *backport)
 {
 	if (backport->presence.kind == PRESENCE_PARTIAL)
 		return 1;
@@ -238,13 +239,13 @@ static double exposure(const struct backport_plan *plan, const struct backport *
 }
 
 /* Its author's word comes before the ranking's. */
-static const u32_vec *causes_of(const struct backport *backport)
+static const u32_vec *causes_of(const struct plan_entry *backport)
 {
 	return backport->declared.len ? &backport->declared : &backport->inducing;
 }
 
 static enum spared_by reason_to_spare(const struct backport_plan *plan,
-				      const struct backport *backport)
+				      const struct plan_entry *backport)
 {
 	double least = plan->options->min_probability;
 
@@ -259,7 +260,7 @@ static enum spared_by reason_to_spare(const struct backport_plan *plan,
 		       : SPARED_AS_NO_FIX;
 }
 
-static void judge(struct backport *backport, const struct backport_plan *plan)
+static void judge(struct plan_entry *backport, const struct backport_plan *plan)
 {
 	if (backport->presence.kind != PRESENCE_WHOLE && backport->reverted_by == NONE)
 		backport->probability = backport->fix_probability * exposure(plan, backport);
@@ -269,7 +270,7 @@ static void judge(struct backport *backport, const struct backport_plan *plan)
 			vec_push(&backport->follows, *cause);
 }
 
-bool backport_mends_series(const struct backport_plan *plan, const struct backport *backport)
+bool backport_mends_series(const struct backport_plan *plan, const struct plan_entry *backport)
 {
 	if (backport->spared != SPARED_FOR_LACK_OF_BUG || backport->fix_probability < INTENT_LIKELY)
 		return false;
@@ -284,7 +285,7 @@ bugborn_status plan_judge_needs(struct backport_plan *plan, bugborn_error *err)
 	bugborn_status status = read_commits(plan, err);
 
 	for (size_t i = 0; i < plan->commits.len && status == BUGBORN_OK; i++) {
-		struct backport *backport = &plan->commits.at[i];
+		struct plan_entry *backport = &plan->commits.at[i];
 
 		status = plan_report_progress(plan, "tracing", backport, err);
 		if (status == BUGBORN_OK && is_worth_ranking(plan, backport))

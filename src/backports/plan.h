@@ -37,7 +37,7 @@ struct likely_cause {
 	double probability;
 };
 
-struct backport {
+struct plan_entry {
 	commit_no commit;
 	char *message;
 	struct presence presence;
@@ -66,32 +66,32 @@ struct backport_plan {
 	struct reader reader;
 	struct stable_branch *branch;
 
-	VEC(struct backport) commits; /* Oldest first. */
-	GHashTable *by_commit;	      /* From a commit's number to its entry. */
-	u32_vec series;		      /* The commits to pick, in order. */
-	bugborn_answer *remarks;      /* It holds only the warnings. */
+	VEC(struct plan_entry) commits; /* Oldest first. */
+	GHashTable *by_commit;		/* From a commit's number to its entry. */
+	u32_vec series;			/* The commits to pick, in order. */
+	bugborn_answer *remarks;	/* It holds only the warnings. */
 };
 
 /* NULL unless the commit is one of the plan's. */
-static inline struct backport *plan_find(const struct backport_plan *plan, commit_no commit)
+static inline struct plan_entry *plan_find(const struct backport_plan *plan, commit_no commit)
 {
 	return g_hash_table_lookup(plan->by_commit, GUINT_TO_POINTER(commit));
 }
 
-static inline bool backport_is_needed(const struct backport *backport)
+static inline bool backport_is_needed(const struct plan_entry *backport)
 {
 	return backport->spared == SPARED_BY_NOTHING;
 }
 
 /* Tell the caller how far a stage is. It fails if the caller wants to stop. */
 bugborn_status plan_report_progress(const struct backport_plan *plan, const char *stage,
-				    const struct backport *next, bugborn_error *err);
+				    const struct plan_entry *next, bugborn_error *err);
 
 /* Fill in each commit, from `presence` to `follows`. */
 bugborn_status plan_judge_needs(struct backport_plan *plan, bugborn_error *err);
 
 /* Whether a commit is a fix of something that the series brings, needed or not. */
-bool backport_mends_series(const struct backport_plan *plan, const struct backport *backport);
+bool backport_mends_series(const struct backport_plan *plan, const struct plan_entry *backport);
 
 /* Fill in the rest, and the series. */
 bugborn_status plan_arrange_series(struct backport_plan *plan, bugborn_error *err);

@@ -21,14 +21,14 @@ static json_t *hashes_json(const struct backport_plan *plan, const u32_vec *comm
 	return array;
 }
 
-static const char *status_of(const struct backport *backport)
+static const char *status_of(const struct plan_entry *backport)
 {
 	if (backport->spared == SPARED_AS_PRESENT)
 		return "present";
 	return backport_is_needed(backport) ? "needed" : "unlikely";
 }
 
-static const char *reason_of(const struct backport_plan *plan, const struct backport *backport)
+static const char *reason_of(const struct backport_plan *plan, const struct plan_entry *backport)
 {
 	static const char *const to_spare[] = { [SPARED_AS_NO_FIX] = "no-fix",
 						[SPARED_FOR_LACK_OF_BUG] = "lacks-bug",
@@ -44,14 +44,14 @@ static const char *reason_of(const struct backport_plan *plan, const struct back
 					    : to_spare[backport->spared];
 }
 
-static json_t *applies_json(const struct backport *backport)
+static json_t *applies_json(const struct plan_entry *backport)
 {
 	return backport_is_needed(backport) && backport->outcome != PICK_UNKNOWN
 		       ? json_boolean(backport->outcome == PICK_APPLIES)
 		       : json_null();
 }
 
-static json_t *backport_json(const struct backport_plan *plan, const struct backport *backport)
+static json_t *backport_json(const struct backport_plan *plan, const struct plan_entry *backport)
 {
 	char *subject = message_subject(backport->message);
 	json_t *object =

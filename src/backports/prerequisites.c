@@ -85,7 +85,7 @@ static void list_touching(u32_vec *out, const struct backport_plan *plan, change
 	edit_release(&edit);
 	while (change != NONE) {
 		commit_no commit = history_change(plan->repo->history, change)->commit;
-		const struct backport *backport = plan_find(plan, commit);
+		const struct plan_entry *backport = plan_find(plan, commit);
 
 		change = step_back(&edit, plan, change);
 		if (carry_back(&ranges, &edit) && backport && !backport->is_in_series &&

@@ -26,7 +26,7 @@ static void append(struct arrangement *series, commit_no commit)
 }
 
 /* A commit of which git cannot tell stays in the series: the real pick will show. */
-static void place_by_itself(struct arrangement *series, struct backport *backport)
+static void place_by_itself(struct arrangement *series, struct plan_entry *backport)
 {
 	const struct pick_trial *trial;
 
@@ -47,7 +47,7 @@ static void place_by_itself(struct arrangement *series, struct backport *backpor
 }
 
 /* The series has grown since the commit was first tried, so its prerequisites may be others now. */
-static void place_with_prerequisites(struct arrangement *series, struct backport *backport)
+static void place_with_prerequisites(struct arrangement *series, struct plan_entry *backport)
 {
 	struct backport_plan *plan = series->plan;
 	u32_vec first = { 0 };
@@ -66,7 +66,7 @@ static void place_with_prerequisites(struct arrangement *series, struct backport
 }
 
 static bugborn_status place_all(struct arrangement *series, const char *stage,
-				void (*place)(struct arrangement *, struct backport *),
+				void (*place)(struct arrangement *, struct plan_entry *),
 				bugborn_error *err)
 {
 	vec_each (backport, &series->plan->commits) {
