@@ -76,7 +76,7 @@ static bugborn_status run_watched(struct batch *batch, struct run_plan plan, bug
 		progress_start(&watcher.progress, batch->done,
 			       case_file_count(batch->request.cases_path));
 	status = batch_run(batch, plan, err);
-	progress_hide(&watcher.progress);
+	cases_end_watch(&watcher);
 	return console_note_closed_pipe(status, err);
 }
 

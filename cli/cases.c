@@ -70,6 +70,7 @@ static void watch(const struct job *job, void *payload)
 
 	if (job->status != BUGBORN_OK)
 		cases_report_failure(job, &watcher->failures, &watcher->progress);
+	watcher->gaps += job->met_gap;
 	progress_step(&watcher->progress);
 }
 
@@ -77,4 +78,13 @@ void cases_watch(struct run_plan *plan, struct watcher *watcher)
 {
 	plan->watch = watch;
 	plan->watcher = watcher;
+}
+
+void cases_end_watch(struct watcher *watcher)
+{
+	progress_hide(&watcher->progress);
+	if (watcher->gaps)
+		console_say(
+			"warning: cases that need history or files which their clone lacks: %zu; clone without --depth and --filter",
+			watcher->gaps);
 }

@@ -30,10 +30,13 @@ void cases_report_failure(const struct job *job, size_t *failures, struct progre
 
 struct watcher {
 	struct progress progress;
-	size_t failures;
+	size_t failures, gaps;
 };
 
 /* Have the plan tell of its failures in that way, and of its progress once that is started. */
 void cases_watch(struct run_plan *plan, struct watcher *watcher);
+
+/* After the run: hide the progress, and warn once if clones were incomplete. */
+void cases_end_watch(struct watcher *watcher);
 
 #endif

@@ -54,7 +54,7 @@ static bugborn_status score(struct evaluation *evaluation, struct run_plan plan,
 	console_catch_signals();
 	progress_start(&watcher.progress, 0, evaluation->labelled.cases.length);
 	status = evaluation_run(&report, evaluation, plan, err);
-	progress_hide(&watcher.progress);
+	cases_end_watch(&watcher);
 	if (status == BUGBORN_OK)
 		status = print_scores(report, args, err);
 	json_decref(report);

@@ -95,6 +95,7 @@ static bugborn_status assess_case(struct job *job, const struct batch *batch)
 				       &options, &job->err);
 	if (status == BUGBORN_OK)
 		job->result = line_for(batch, job, report_affected_json(affected));
+	job_note_gaps(job, affected ? bugborn_affected_answer(affected) : NULL);
 	bugborn_affected_free(affected);
 	return status;
 }
@@ -111,6 +112,7 @@ static bugborn_status answer_case(struct job *job, void *payload)
 	status = bugborn_find(&answer, job->repo, batch->request.method, &job->query, &job->err);
 	if (status == BUGBORN_OK)
 		job->result = line_for(batch, job, report_json(answer));
+	job_note_gaps(job, answer);
 	bugborn_answer_free(answer);
 	return status;
 }

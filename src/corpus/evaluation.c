@@ -126,6 +126,7 @@ static bugborn_status try_methods(struct job *job, void *payload)
 			&answer, job->repo, evaluation->methods[i], &job->query, &job->err);
 		struct attempt attempt = judge(&scoring->scores[i], job->bug, answer, size);
 
+		job_note_gaps(job, answer);
 		if (answer && job->bug->affected)
 			status = score_tags(&attempt.tags, job, g_steal_pointer(&answer), scoring);
 		g_array_append_val(job->result, attempt);

@@ -258,6 +258,14 @@ static bool try_open(struct runner *runner)
 
 /* Jobs */
 
+void job_note_gaps(struct job *job, const bugborn_answer *answer)
+{
+	const bugborn_warning *warning;
+
+	for (size_t i = 0; answer && (warning = bugborn_answer_warning(answer, i)); i++)
+		job->met_gap |= span_is_among(span_of(warning->code), "shallow missing-object");
+}
+
 static void work_on(struct job *job, const struct work_slot *place, struct runner *runner)
 {
 	if (!place->repo) {

@@ -23,7 +23,11 @@ struct job {
 	bugborn_status status;
 	bugborn_error err;
 	void *result; /* For work() to set. */
+	bool met_gap; /* Likewise: the clone lacks history or objects that the case needs. */
 };
+
+/* Set `met_gap` if the answer, which may be NULL, warns of one. */
+void job_note_gaps(struct job *job, const bugborn_answer *answer);
 
 struct run_plan {
 	/* Every case is in `repo_path`, or else in `repos_dir`/<repo>, by default ./<repo>. */

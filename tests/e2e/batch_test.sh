@@ -224,3 +224,14 @@ for head in 'sep=,\nkey,summary' 'Sprint12 bugs,\n,\nkey,summary' 'Issue\nkey,su
 	run bugborn mine --issues "$HOME/issues"
 	expect_json '.fix[0]' "$(full fix)"
 done
+
+begin 'batch and eval warn once of a clone that is incomplete'
+prepare
+git clone -q --depth=2 "file://$HOME/repo" shallow
+write labelled fix,inducing "$fix,$fix" "later,$fix"
+for command in batch eval; do
+	run bugborn $command labelled -C shallow
+	expect_in_stderr 'which their clone lacks: 2'
+	run bugborn $command labelled -C repo
+	expect_stderr ''
+done
