@@ -121,11 +121,11 @@ static struct traced_file *open_file(struct traced_file *own, struct inquiry *in
 	vec_each (known, &inquiry->files)
 		if (strcmp(known->before.path, path) == 0)
 			return &known->before;
-	if (traced_file_read(own, &inquiry->reader, inquiry_tip(inquiry), path, NULL) !=
-		    BUGBORN_OK ||
-	    text_is_binary(own->text))
-		return NULL;
-	return own;
+	if (traced_file_read(own, &inquiry->reader, inquiry_tip(inquiry), path, NULL) ==
+	    BUGBORN_OK)
+		return text_is_binary(own->text) ? NULL : own;
+	inquiry->crash->has_unread_frame = true;
+	return NULL;
 }
 
 static struct span callee_of(const struct frame_search *search, size_t index)

@@ -28,6 +28,7 @@ struct crash_frame {
 struct crash {
 	struct stack_trace reported;
 	VEC(struct crash_frame) frames; /* In the order of the reported ones. */
+	bool has_unread_frame;		/* A file in which a frame may lie could not be read. */
 	bool is_made;			/* From a labelled fix, for training or scoring. */
 };
 

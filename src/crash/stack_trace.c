@@ -36,6 +36,8 @@ enum line_kind {
 #define NUMBER "#(?:(?<first>0++)|\\d++)\\s++"
 #define OFFSET "\\+" HEX "/" HEX
 
+#define FAILURE "(?:Error|Exception|ERROR|\\berror|\\bpanic|\\bfatal|FATAL|BUG)(?:\\[\\w++\\])?: "
+
 /* Groups: function, path, line, package, first (it starts a stack), doubt. */
 static const struct pattern {
 	enum line_kind kind;
@@ -111,7 +113,7 @@ static const struct rewrite {
 struct trace_reader {
 	struct stack_trace *trace;
 	GRegex *patterns[G_N_ELEMENTS(patterns)], *rewrites[G_N_ELEMENTS(rewrites)];
-	GRegex *last_names, *file_name;
+	GRegex *last_names, *file_name, *failure;
 
 	int stack, stacks;
 	unsigned state_lines; /* Bare names that may still follow. */
@@ -130,10 +132,12 @@ static GRegex *compile(const char *regex)
 static void trace_reader_init(struct trace_reader *reader, struct stack_trace *trace)
 {
 	*trace = (struct stack_trace){ .prose = g_string_new(""),
+ .failure = "",
 				       .strings = g_string_chunk_new(1024) };
 	*reader = (struct trace_reader){
 		trace,
 		.last_names = compile("(?:\\b(\\w++)(?:::|[.#]))?(~?\\b[A-Za-z_]\\w*+)\\W*+$"),
+		.failure = compile(FAILURE),
 		.file_name = compile("(?=\\S+\\.(?:c|cc|cpp|h|hh|rs)$)" PATH),
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
@@ -150,6 +154,7 @@ static void trace_reader_release(struct trace_reader *reader)
 		g_regex_unref(reader->rewrites[i]);
 	g_regex_unref(reader->last_names);
 	g_regex_unref(reader->file_name);
+	g_regex_unref(reader->failure);
 	g_free(reader->pending_name);
 }
 
@@ -308,6 +313,8 @@ static void read_state_line(struct trace_reader *reader, const char *line)
 static void add_prose(struct trace_reader *reader, const char *line)
 {
 	g_string_append_printf(reader->trace->prose, "%s\n", line);
+	if (!*reader->trace->failure && g_regex_match(reader->failure, line, 0, NULL))
+		reader->trace->failure = keep(reader, g_strdup(line));
 }
 
 static void read_line(struct trace_reader *reader, const char *line)

@@ -30,6 +30,7 @@ struct reported_frame {
 struct stack_trace {
 	VEC(struct reported_frame) frames; /* By stack, and then in order. */
 	GString *prose;			   /* The lines that are no part of a stack. */
+	const char *failure;		   /* The first of them that words an error, or empty. */
 	bool is_from_fuzzer;		   /* It has OSS-Fuzz's crash state. */
 	GStringChunk *strings;
 };

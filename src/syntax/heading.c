@@ -139,3 +139,16 @@ const char *identifier_find(struct span text, struct span name)
 			return at;
 	return NULL;
 }
+
+bool word_looks_like_code(struct span word, struct span prose)
+{
+	struct span before = { prose.at, word.at - prose.at };
+	struct span after = { word.at + word.len, prose.len - before.len - word.len };
+
+	for (size_t i = 1; i < word.len; i++)
+		if (word.at[i] == '_' || g_ascii_isupper(word.at[i]))
+			return true;
+	return span_starts_with(after, "(") ||
+	       (ends_in_any(before, "`'\".:") && after.len && after.at[0] &&
+		strchr("`'\"", after.at[0]));
+}

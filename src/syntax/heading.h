@@ -18,4 +18,7 @@ bool heading_read(struct heading *out, struct span line);
 /* Where `name` next stands in `text` as a whole identifier, or NULL. */
 const char *identifier_find(struct span text, struct span name);
 
+/* Whether a word of some prose names code, as get_peer, getPeer, PEER, peer() and `peer` do. */
+bool word_looks_like_code(struct span word, struct span prose);
+
 #endif

@@ -6,6 +6,7 @@
 #include "llm/prompt.h"
 #include "message/mask.h"
 #include "methods/agent/briefing.h"
+#include "syntax/heading.h"
 #include "syntax/lexer.h"
 #include "tools/tools.h"
 
@@ -236,19 +237,12 @@ static void raise_weight(struct material *material, struct span word, unsigned w
 			    GUINT_TO_POINTER(MAX(weight, weight_of(material, hash))));
 }
 
-/* In prose, such as get_peer, getPeer, PEER or peer(). */
-static bool looks_like_code(struct span word, struct span rest)
-{
-	for (size_t i = 1; i < word.len; i++)
-		if (word.at[i] == '_' || g_ascii_isupper(word.at[i]))
-			return true;
-	return span_starts_with(rest, "(");
-}
-
 static void weigh_prose(struct material *material, const char *prose)
 {
-	for (struct span rest = span_of(prose ? prose : ""), word; word_next(&word, &rest);)
-		if (looks_like_code(word, rest))
+	struct span all = span_of(prose ? prose : "");
+
+	for (struct span rest = all, word; word_next(&word, &rest);)
+		if (word_looks_like_code(word, all))
 			raise_weight(material, word, WEIGHT_MENTIONED);
 }
 

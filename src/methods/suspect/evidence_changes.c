@@ -137,13 +137,6 @@ static void raise_to(float *feature, float value)
 	*feature = fmaxf(*feature, value);
 }
 
-static void offer_example(struct suspect *suspect, enum crash_reason reason,
-			  struct name_example example)
-{
-	if (example.strength > suspect->examples[reason].strength)
-		suspect->examples[reason] = example;
-}
-
 static void match_functions(const struct change_scan *scan, struct suspect *suspect,
 			    const char *path, GBytes *changed)
 {
@@ -153,16 +146,19 @@ static void match_functions(const struct change_scan *scan, struct suspect *susp
 
 	for (size_t i = 0; i < size / sizeof(*words); i++) {
 		const struct frame_name *name = find_name(scan, words[i]);
+		const struct report_word *told = report_word_find(&scan->set->words, words[i]);
 
+		if (told)
+			raise_to(&features[C_words_in_function], told->worth);
 		if (!name)
 			continue;
 		raise_to(&features[C_changes_frame], name->as_frame);
-		offer_example(suspect, CRASH_REASON_FUNCTION,
+		suspect_offer_example(suspect, CRASH_REASON_FUNCTION,
 			      (struct name_example){ name->as_frame, name->text, path });
 		if (name->as_frame > 0)
 			continue;
 		raise_to(&features[C_changes_callee], name->as_callee);
-		offer_example(suspect, CRASH_REASON_CALLEE,
+		suspect_offer_example(suspect, CRASH_REASON_CALLEE,
 			      (struct name_example){ name->as_callee, name->text, path });
 	}
 }
@@ -179,16 +175,43 @@ static void match_words(struct change_scan *scan, size_t index, const char *path
 		if (!term)
 			continue;
 		vec_push(&scan->shared[index], name - scan->names.at);
-		offer_example(
+		suspect_offer_example(
 			suspect, CRASH_REASON_NAME,
 			(struct name_example){ name->weight * name->text.len, name->text, path });
 		if (term->added <= term->removed)
 			continue;
 		raise_to(&features[C_adds_call], name->as_frame);
-		offer_example(suspect, CRASH_REASON_CALLER,
+		suspect_offer_example(suspect, CRASH_REASON_CALLER,
 			      (struct name_example){ name->as_frame, name->text, path });
 	}
 	features[C_shares_names_part] += vocabulary->count;
+}
+
+static void match_report(float *features, const report_word_vec *words,
+			 const struct vocabulary *vocabulary)
+{
+	float worth = 0;
+
+	vec_each (word, words)
+		worth += vocabulary_find(vocabulary, word->word) ? word->worth : 0;
+	raise_to(&features[C_words_in_code], worth / powf(20.0F + vocabulary->count, 0.25F));
+}
+
+/* The share of the words in a file's name that the report has, each by its worth. */
+static float name_in_report(const report_word_vec *words, const char *path)
+{
+	u32_vec parts = { 0 };
+	float worth = 0;
+
+	vec_push(&parts, word_hash(path_stem(path)));
+	word_add_parts(&parts, path_stem(path));
+	vec_each (part, &parts) {
+		const struct report_word *told = report_word_find(words, *part);
+
+		worth += told ? told->worth / sqrtf(parts.len) : 0;
+	}
+	vec_release(&parts);
+	return worth;
 }
 
 static void read_change(struct change_scan *scan, size_t index, const struct change *change)
@@ -211,6 +234,7 @@ static void read_change(struct change_scan *scan, size_t index, const struct cha
 		features[C_code_removed] += edit.old.changed;
 		match_functions(scan, suspect_of(scan->set, candidate), edit.new.path, changed);
 		match_words(scan, index, edit.new.path, &vocabulary);
+		match_report(features, &scan->set->words, &vocabulary);
 	}
 	g_bytes_unref(changed);
 	g_bytes_unref(vocabulary.record);
@@ -241,7 +265,7 @@ static void read_commit(struct change_scan *scan, size_t index)
 
 		if (strcasestr(path, "fuzz") && language_of_path(path)) {
 			features[C_changes_harness]++;
-			offer_example(suspect_of(scan->set, candidate), CRASH_REASON_HARNESS,
+			suspect_offer_example(suspect_of(scan->set, candidate), CRASH_REASON_HARNESS,
 				      (struct name_example){ 1, .path = path });
 		}
 		features[C_changes_tests] += role == PATH_TEST;
@@ -249,6 +273,7 @@ static void read_commit(struct change_scan *scan, size_t index)
 		    oid_is_zero(&change->blob))
 			continue;
 		raise_to(&features[C_code_nearness], nearness);
+		raise_to(&features[C_words_in_file_name], name_in_report(&scan->set->words, path));
 		vec_push(&files, (struct changed_file){ change, nearness });
 	}
 	features[C_code_files] = files.len;

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "history/diff_words.h"
+
 enum {
 	MAX_REASONS = 3
 };
@@ -122,6 +124,17 @@ static struct telling tell_callee(const struct teller *teller)
 					"in a definition that a frame relies on");
 }
 
+static struct telling tell_word(const struct teller *teller)
+{
+	unsigned uses = teller->suspect->examples[CRASH_REASON_WORD].uses;
+
+	return tell_name(teller, CRASH_REASON_WORD, "changed-word",
+			 uses & USE_LOST     ? "removed `"
+			 : uses & USE_GAINED ? "added `"
+					     : "changed a line with `",
+			 "`, which the report has");
+}
+
 static struct telling tell_message(const struct teller *teller)
 {
 	const struct reason_example *example = &teller->candidate->examples[REASON_MESSAGE];
@@ -179,6 +192,8 @@ static struct telling tell(const struct teller *teller, enum crash_reason reason
 	case CRASH_REASON_CALLER:
 		return tell_name(teller, reason, "added-call", "added a use of ",
 				 "(), which is on the stack");
+	case CRASH_REASON_WORD:
+		return tell_word(teller);
 	case CRASH_REASON_NAME:
 		return tell_name(teller, reason, "changed-name", "changed code with `",
 				 "`, which a frame has too");
@@ -223,11 +238,31 @@ static bool is_worth_telling(const float *effects, const struct telling *telling
 	       (stronger < MAX_REASONS && effects[reason] > MIN_SHARE * strongest);
 }
 
-void explain_suspect(const struct suspect_set *set, size_t index, const struct trees *trees)
+static struct teller teller_of(const struct suspect_set *set, size_t index)
 {
 	const struct candidate *candidate = candidate_at(&set->base, index);
-	struct teller teller = { set, candidate, suspect_of(set, candidate),
-				 set->base.inquiry->answer };
+
+	return (struct teller){ set, candidate, suspect_of(set, candidate),
+				set->base.inquiry->answer };
+}
+
+bool suspect_has_evidence(const struct suspect_set *set, size_t index)
+{
+	struct teller teller = teller_of(set, index);
+	bool has_any = false;
+
+	for (enum crash_reason reason = 0; reason < CRASH_REASON_RECENT && !has_any; reason++) {
+		char *text = tell(&teller, reason).text;
+
+		has_any = text != NULL;
+		g_free(text);
+	}
+	return has_any;
+}
+
+void explain_suspect(const struct suspect_set *set, size_t index, const struct trees *trees)
+{
+	struct teller teller = teller_of(set, index);
 	struct telling tellings[CRASH_REASONS];
 	float effects[CRASH_REASONS + 1] = { 0 };
 	int told = 0;

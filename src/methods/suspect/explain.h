@@ -7,4 +7,7 @@
 /* Give the answer's last candidate, which is the set's at `index`, its strongest reasons. */
 void explain_suspect(const struct suspect_set *set, size_t index, const struct trees *trees);
 
+/* Whether anything but its age ties a candidate to the report. */
+bool suspect_has_evidence(const struct suspect_set *set, size_t index);
+
 #endif

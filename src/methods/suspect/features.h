@@ -33,6 +33,32 @@
 	X(adds_call, CALLER)           /* The weightiest frame of whose name it added a use. */ \
 	X(shares_names, NAME)          /* Names in its changes that the frames' functions have. */ \
 	X(shares_names_part, NAME)     /* The same as a part of all its names. */ \
+	X(words_score, WORD)           /* From here on, the report's words. By this they bring candidates. */ \
+	X(words_rank, WORD) \
+	X(words_lead, WORD)            /* The score over that of the best other commit. */ \
+	X(words_in_diff, WORD)         /* Their worth, the less the larger the diff is. */ \
+	X(words_in_message, MESSAGE) \
+	X(words_in_both, WORD) \
+	X(words_in_paths, WORD) \
+	X(words_covered, WORD)         /* The share of their worth that it has anywhere. */ \
+	X(heading_in_diff, WORD)       /* The same for the title's and the error's words. */ \
+	X(heading_in_message, MESSAGE) \
+	X(heading_covered, WORD) \
+	X(words_changed, WORD)         /* Those that stand whole in its changed lines. */ \
+	X(words_gained, WORD) \
+	X(words_lost, WORD) \
+	X(words_share, WORD)           /* Its part, if each word is shared among those that changed it. */ \
+	X(words_rarest, WORD) \
+	X(names_changed, WORD)         /* The same for the words that look like code. */ \
+	X(names_share, WORD) \
+	X(names_own, WORD)             /* How many of them hardly another commit changed. */ \
+	X(name_brought, WORD)          /* Its best part in one that it only added. */ \
+	X(name_dropped, WORD) \
+	X(words_in_code, WORD)         /* The best file's worth, without comments and tests. */ \
+	X(words_in_function, WORD)     /* The worthiest word that heads one of its hunks. */ \
+	X(words_in_file_name, WORD) \
+	X(diff_words, NONE) \
+	X(searched_newer, RECENT) \
 	X(latest_rank, RECENT)         /* Among the newest commits that change code. */ \
 	X(rough_score, NONE)           /* By which candidates are shortlisted. */ \
 	X(rough_rank, NONE) \
@@ -40,6 +66,9 @@
 	X(has_lines, NONE) \
 	X(is_from_fuzzer, NONE) \
 	X(is_from_fix, NONE)           /* A training case whose frames are what a fix changed. */ \
+	X(report_words, NONE) \
+	X(best_words_score, NONE) \
+	X(share_unlisted, NONE)        /* Without frames: see prior_share_unlisted(). */ \
 	X(frames_quiet_days, NONE)     /* Since the last change of any frame's function. */
 
 /* Those of auto's that tell, with the reason that each has here. */
@@ -123,6 +152,7 @@ enum crash_reason {
 	CRASH_REASON_FUNCTION,
 	CRASH_REASON_CALLEE,
 	CRASH_REASON_CALLER,
+	CRASH_REASON_WORD,
 	CRASH_REASON_NAME,
 	CRASH_REASON_HARNESS,
 	CRASH_REASON_MESSAGE,

@@ -1,10 +1,14 @@
 #include "methods/suspect/made_crash.h"
 
 #include "crash/crash.h"
+#include "diff/words.h"
+#include "syntax/heading.h"
 #include "trace/start.h"
 
 enum {
-	MAX_FUNCTIONS = 3
+	MAX_FUNCTIONS = 3,
+	LEAST_GOOD_DISTANCE = 40, /* In first parents. Each further choice doubles it. */
+	GOOD_DISTANCES = 7,
 };
 
 static void add_frames(GString *report, int *count, const struct fix_file *file,
@@ -28,27 +32,86 @@ static void add_frames(GString *report, int *count, const struct fix_file *file,
 	}
 }
 
+/* The longest name in the lines that the other side of the hunk lacks, if it beats `best`. */
+static struct span longest_own_name(struct span best, struct span lines, struct span other)
+{
+	for (struct span rest = lines, word; word_next(&word, &rest);)
+		if (word.len > best.len && word_looks_like_code(word, word) &&
+		    !identifier_find(other, word))
+			best = word;
+	return best;
+}
+
+static void add_error(GString *report, const struct edit *edit)
+{
+	struct span name = { 0 };
+
+	for (uint32_t i = 0; i < edit->hunk_count; i++) {
+		struct span old = text_lines(edit->old.text, edit->hunks[i].old);
+		struct span new = text_lines(edit->new.text, edit->hunks[i].new);
+
+		name = longest_own_name(longest_own_name(name, old, new), new, old);
+	}
+	if (name.len)
+		g_string_printf(report, "Error: '%.*s'\n", SPAN_ARGS(name));
+}
+
 /* A fix that changes no function is told by its words. */
 static char *report_of(const struct inquiry *fix, enum report_style style)
 {
 	GString *report = g_string_new("");
 	int count = 0;
 
-	vec_each (file, &fix->files)
-		if (file->role == PATH_CODE && file->part == fix->files.at[0].part &&
-		    style != REPORT_WORDS)
+	vec_each (file, &fix->files) {
+		if (file->role != PATH_CODE || file->part != fix->files.at[0].part)
+			continue;
+		if (style <= REPORT_LINES)
 			add_frames(report, &count, file, style);
-	if (!count)
-		g_string_printf(report, "bug: %.*s\n", (int)strcspn(fix->message, "\n"),
+		else if (style == REPORT_ERROR && !report->len)
+			add_error(report, &file->edit);
+	}
+	if (!report->len)
+		g_string_printf(report, "bug: %.*s\n",
+				(int)strcspn(fix->message, style == REPORT_SUBJECT ? "\n" : ""),
 				fix->message);
 	return g_string_free(report, FALSE);
 }
 
+static bool lacks_labels(const struct inquiry *fix, commit_no commit, const char *const *inducing)
+{
+	for (; *inducing; inducing++) {
+		struct oid id;
+		commit_no label = git_resolve(&id, fix->repo->git, *inducing, NULL) == BUGBORN_OK
+					  ? history_find_commit(fix->history, &id)
+					  : NONE;
+
+		if (label != NONE && commit_descends_from(fix->history, commit, label))
+			return false;
+	}
+	return true;
+}
+
+/* The fix's hash draws one of the distances that reach past the bug, or none. May return NONE. */
+static commit_no draw_good(const struct inquiry *fix, const char *const *inducing)
+{
+	commit_no commit = inquiry_tip(fix), choices[GOOD_DISTANCES + 1] = { NONE };
+	size_t count = 1;
+
+	for (int walked = 0, choice = 0; choice < GOOD_DISTANCES; choice++) {
+		for (; walked < LEAST_GOOD_DISTANCE << choice; walked++)
+			commit = history_first_parent(fix->history, commit);
+		if (commit != NONE && (count > 1 || lacks_labels(fix, commit, inducing)))
+			choices[count++] = commit;
+	}
+	return choices[fix->parts.at[0].id.bytes[1] % count];
+}
+
 bugborn_status made_crash_open(struct made_crash *out, const struct inquiry *fix,
-			       enum report_style style, bugborn_error *err)
+			       enum report_style style, const char *const *inducing, bugborn_error *err)
 {
 	const bugborn_query *asked = fix->query;
 	bugborn_query query = BUGBORN_QUERY_INIT;
+	commit_no good = inducing && style > REPORT_LINES ? draw_good(fix, inducing) : NONE;
 	bugborn_status status;
 
 	*out = (struct made_crash){ NULL, report_of(fix, style),
@@ -56,6 +119,11 @@ bugborn_status made_crash_open(struct made_crash *out, const struct inquiry *fix
 	query.report = out->report;
 	query.bad = out->bad.digits;
 	query.good = asked->good;
+	if (good != NONE) {
+		out->good = oid_hex(&history_commit(fix->history, good)->id);
+		out->goods[0] = out->good.digits;
+		query.good = out->goods;
+	}
 	query.exclude = asked->exclude;
 	query.before = asked->before;
 	query.top = asked->top;

@@ -28,7 +28,7 @@ static bugborn_status gather_rows(struct candidate_set *out, struct inquiry *inq
 
 static bool is_real(const struct inquiry *inquiry)
 {
-	return !inquiry->crash->is_made;
+	return !inquiry->crash->is_made && inquiry->crash->frames.len;
 }
 
 static const struct ranking_task task = {
@@ -39,9 +39,9 @@ static const struct ranking_task task = {
 	model_suspect_end,
 	gather_rows,
 	is_real,
-	{ "all crashes made from fixes", "all real crashes" },
+	{ "all made or frameless reports", "all real crashes" },
 	.scarce_weight = 5,
-	.depth = 3,
+	.depth = 4,
 };
 
 /* Ranking */
@@ -62,6 +62,34 @@ static double share_unseen(const struct candidate_set *set)
 	return 0.5 * cut / set->chains.len;
 }
 
+/* A file that is missing here and there, such as a huge one, leaves the verdict standing. */
+static bool is_blind(const struct suspect_set *set)
+{
+	const struct crash *crash = set->base.inquiry->crash;
+
+	return crash->has_unread_frame || set->is_history_cut || set->unread * 10 > set->searched;
+}
+
+static bool may_accuse(const struct suspect_set *set, size_t index)
+{
+	if (is_blind(set) || 1 - share_unseen(&set->base) <= MIN_SEEN)
+		return false;
+	if (suspect_has_evidence(set, index))
+		return true;
+	answer_warn(set->base.inquiry->answer, "no-evidence",
+		    "quote the error's text, give a place with --at, or run 'bugborn bisect'",
+		    "nothing but its age speaks against the first commit, so none is named");
+	return false;
+}
+
+/* Without frames the trees know of the good commits, having learned from reports that had one. */
+static double weight_of_unlisted(const struct inquiry *inquiry, size_t listed)
+{
+	double share = prior_share_unlisted(inquiry, listed);
+
+	return inquiry->crash->frames.len || share == 0 ? fmax(share, 1e-6) : 1;
+}
+
 static void propose(const struct ranker *ranker, const struct suspect_set *set)
 {
 	struct inquiry *inquiry = set->base.inquiry;
@@ -71,12 +99,12 @@ static void propose(const struct ranker *ranker, const struct suspect_set *set)
 	double seen = 1 - share_unseen(&set->base);
 	ranked_vec ranking = { 0 };
 
-	scores[count] += temperature * log(fmax(prior_share_unlisted(inquiry, count), 1e-6));
+	scores[count] += temperature * log(weight_of_unlisted(inquiry, count));
 	ranking_of_scores(&ranking, scores, count + 1, temperature);
 	vec_each (ranked, &ranking) {
 		if (!inquiry_propose(inquiry, candidate_at(&set->base, ranked->candidate)->commit,
 				     seen * ranked->probability,
-				     ranked == ranking.at && seen > MIN_SEEN))
+				     ranked == ranking.at && may_accuse(set, ranked->candidate)))
 			break;
 		explain_suspect(set, ranked->candidate, &ranker->trees);
 	}
@@ -101,7 +129,7 @@ static bugborn_status rank_crash(const struct ranker *ranker, struct inquiry *in
 static bugborn_status rank_fix(const struct ranker *ranker, struct inquiry *fix, bugborn_error *err)
 {
 	struct made_crash made;
-	bugborn_status status = made_crash_open(&made, fix, REPORT_FUNCTIONS, err);
+	bugborn_status status = made_crash_open(&made, fix, REPORT_FUNCTIONS, NULL, err);
 
 	if (status == BUGBORN_OK) {
 		bugborn_answer_free(made.inquiry->answer);
@@ -147,9 +175,9 @@ static bugborn_status training_add(void *state, struct inquiry *inquiry,
 				   const char *const *inducing, size_t number, const char *repo,
 				   bugborn_error *err)
 {
-	static const enum report_style styles[] = { REPORT_FUNCTIONS, REPORT_FUNCTIONS,
-						    REPORT_LINES,     REPORT_LINES,
-						    REPORT_FUNCTIONS, REPORT_WORDS };
+	static const enum report_style styles[] = { REPORT_FUNCTIONS, REPORT_LINES,   REPORT_SUBJECT,
+						    REPORT_MESSAGE,   REPORT_MESSAGE, REPORT_MESSAGE,
+						    REPORT_MESSAGE,   REPORT_ERROR };
 	struct made_crash made;
 	bugborn_status status;
 
@@ -157,7 +185,7 @@ static bugborn_status training_add(void *state, struct inquiry *inquiry,
 		return ranker_training_add(state, inquiry, inducing, number, repo, err);
 	status = made_crash_open(&made, inquiry,
 				 styles[inquiry->parts.at[0].id.bytes[0] % G_N_ELEMENTS(styles)],
-				 err);
+				 inducing, err);
 	if (status == BUGBORN_OK)
 		status = ranker_training_add(state, made.inquiry, inducing, number, repo, err);
 	made_crash_release(&made);

@@ -5,7 +5,7 @@
 #include "methods/suspect/prior.h"
 
 enum {
-	SHORTLIST = 64,
+	SHORTLIST = 72,
 	LATEST_COMMITS =
 		100, /* Of those that change code, these are candidates whatever they touched. */
 	MAX_WALKED = 2000,
@@ -18,7 +18,8 @@ struct suspect *suspect_of(const struct suspect_set *set, const struct candidate
 	if (!suspect) {
 		suspect = g_new0(struct suspect, 1);
 		suspect->features[C_frame_first] = suspect->features[C_frame_newer] = NAN;
-		suspect->features[C_frame_changes] = NAN;
+		suspect->features[C_frame_changes] = suspect->features[C_words_rank] = NAN;
+		suspect->features[C_diff_words] = suspect->features[C_searched_newer] = NAN;
 		suspect->features[C_latest_rank] = LATEST_COMMITS;
 		g_hash_table_insert(set->suspects, (void *)candidate, suspect);
 	}
@@ -34,34 +35,19 @@ float candidate_age_days(const struct suspect_set *set, commit_no commit)
 	       86400.0F;
 }
 
-static int newest_commit_first(gconstpointer a, gconstpointer b, gpointer history)
-{
-	return a == b								  ? 0
-	       : history_newer(history, GPOINTER_TO_UINT(a), GPOINTER_TO_UINT(b)) ? -1
-										  : 1;
-}
-
 static void add_latest_commits(struct suspect_set *set)
 {
-	struct history *history = set->base.inquiry->history;
-	GTree *waiting = g_tree_new_with_data(newest_commit_first, history);
+	const struct history *history = set->base.inquiry->history;
+	struct latest_walk walk = latest_walk_begin(set->base.inquiry);
 	unsigned rank = 0;
+	commit_no commit;
 
-	g_tree_insert(waiting, GUINT_TO_POINTER(inquiry_tip(set->base.inquiry)), NULL);
-	for (int walked = 0; walked < MAX_WALKED && rank < LATEST_COMMITS && g_tree_nnodes(waiting);
-	     walked++) {
-		commit_no number = GPOINTER_TO_UINT(g_tree_node_key(g_tree_node_first(waiting)));
-		const struct history_commit *commit = history_commit(history, number);
-
-		g_tree_remove(waiting, GUINT_TO_POINTER(number));
-		for (uint32_t i = 0; i < commit->parent_count; i++)
-			g_tree_insert(waiting, GUINT_TO_POINTER(history_parent(history, commit, i)),
-				      NULL);
-		if (commit_changes_program(history, commit))
-			suspect_features(set, candidate_of(&set->base, number))[C_latest_rank] =
+	for (int i = 0; i < MAX_WALKED && rank < LATEST_COMMITS && latest_walk_next(&commit, &walk);
+	     i++)
+		if (commit_changes_program(history, history_commit(history, commit)))
+			suspect_features(set, candidate_of(&set->base, commit))[C_latest_rank] =
 				rank++;
-	}
-	g_tree_unref(waiting);
+	latest_walk_end(&walk);
 }
 
 /* Only good enough to keep the true commit among the first few dozen. */
@@ -89,6 +75,22 @@ static int highest_score_first(gconstpointer a, gconstpointer b, gpointer set)
 		     suspect_features(set, first)[C_rough_score]);
 }
 
+/* The two rankings take turns, and the one that has more to go by takes three for each other's. */
+static float shortlist_place(const struct suspect_set *set, const struct candidate *candidate)
+{
+	const struct suspect *suspect = suspect_of(set, candidate);
+	bool has_frames = set->base.inquiry->crash->frames.len;
+
+	return fminf((suspect->rough_place + 0.5F) * (has_frames ? 1 : 3),
+		     (suspect->features[C_words_rank] + 0.4F) * (has_frames ? 3 : 1));
+}
+
+static int first_place_first(gconstpointer a, gconstpointer b, gpointer set)
+{
+	return ORDER(shortlist_place(set, *(struct candidate *const *)a),
+		     shortlist_place(set, *(struct candidate *const *)b));
+}
+
 static void shortlist(struct suspect_set *set)
 {
 	GPtrArray *candidates = set->base.candidates;
@@ -102,6 +104,9 @@ static void shortlist(struct suspect_set *set)
 	for (guint i = 0; i < candidates->len; i++)
 		suspect_features(set, candidates->pdata[i])[C_rough_rank] = i;
 	candidates_drop_unnameable(&set->base);
+	for (guint i = 0; i < candidates->len; i++)
+		suspect_of(set, candidates->pdata[i])->rough_place = i;
+	g_ptr_array_sort_with_data(candidates, first_place_first, set);
 	g_ptr_array_set_size(candidates, MIN(candidates->len, SHORTLIST));
 }
 
@@ -115,12 +120,26 @@ static void describe_crash(float *features, const struct suspect_set *set)
 		features[C_has_lines] += frame->site.line != NONE && !frame->site.is_line_inferred;
 	features[C_has_lines] = features[C_has_lines] > 0;
 	features[C_is_from_fuzzer] = crash->reported.is_from_fuzzer;
-	features[C_is_from_fix] = crash->is_made;
+	features[C_is_from_fix] = crash->is_made && crash->frames.len;
 	features[C_frames_quiet_days] = NAN;
 	for (guint i = set->base.candidates->len; i--;)
 		if (suspect_features(set, candidate_at(&set->base, i))[C_frames_changed] > 0)
 			features[C_frames_quiet_days] =
 				candidate_age_days(set, candidate_at(&set->base, i)->commit);
+}
+
+static void describe_search(float *features, const struct suspect_set *set)
+{
+	const struct inquiry *inquiry = set->base.inquiry;
+	const GPtrArray *candidates = set->base.candidates;
+
+	features[C_report_words] = set->words.len;
+	features[C_share_unlisted] =
+		inquiry->crash->frames.len ? NAN : prior_share_unlisted(inquiry, candidates->len);
+	for (guint i = 0; i < candidates->len; i++)
+		features[C_best_words_score] =
+			fmaxf(features[C_best_words_score],
+			      suspect_features(set, candidates->pdata[i])[C_words_score]);
 }
 
 static void fill_rows(struct suspect_set *set, const struct candidate *nobody)
@@ -157,6 +176,9 @@ bugborn_status suspects_gather(struct suspect_set *out, struct inquiry *inquiry,
 	base->is_cut = false; /* The latest commits are suspects all the same. */
 	evidence_of_files(base);
 	add_latest_commits(out);
+	status = evidence_of_words(out, err);
+	if (status != BUGBORN_OK)
+		return status;
 	evidence_of_messages(base);
 
 	candidates_sort_newest_first(base);
@@ -164,6 +186,7 @@ bugborn_status suspects_gather(struct suspect_set *out, struct inquiry *inquiry,
 	evidence_of_frames(out);
 	describe_crash(suspect_features(out, &nobody), out);
 	shortlist(out);
+	describe_search(suspect_features(out, &nobody), out);
 	evidence_of_changes(out);
 	evidence_of_telling_words(base);
 	evidence_of_circumstances(base, &nobody);
@@ -176,4 +199,5 @@ void suspects_release_own(struct suspect_set *set)
 {
 	g_hash_table_destroy(set->suspects);
 	vec_release(&set->frame_of_line);
+	vec_release(&set->words);
 }
