@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "crash/frame_files.h"
+#include "crash/versions.h"
 #include "history/definers.h"
 #include "message/mask.h"
 
@@ -58,12 +59,6 @@ static bugborn_status check_crash(const bugborn_query *query, bugborn_error *err
 {
 	bool has_report = query->report && span_trim(span_of(query->report)).len;
 
-	if (has_report && strlen(query->report) > STACK_TRACE_MAX_SIZE) {
-		error_set(err, "the report is above the limit of %d MiB",
-			  STACK_TRACE_MAX_SIZE >> 20);
-		error_hint(err, "cut the log down to the part with the crash");
-		return BUGBORN_ELIMIT;
-	}
 	if (!has_report && !(query->at && *query->at)) {
 		error_set(err, "%s", query->report ? "the report is empty" : "there is no report");
 		error_hint(err,
@@ -173,7 +168,20 @@ static void try_files(struct frame_search *search, size_t index, const frame_fil
 		traced_file_release(&opened[i]);
 }
 
-/* A frame is looked for by name if it has no path, or if its file has since been renamed. */
+/* A place that is only a path stands for all the file's lines. */
+static void read_as_file(struct reported_frame *frame, struct inquiry *inquiry, const char *place)
+{
+	frame_file_vec files = { 0 };
+
+	if (!*frame->path)
+		frame_files_by_path(&files, inquiry, place);
+	if (files.len)
+		*frame = (struct reported_frame){ "", "", place, 1, "", false, frame->stack,
+						  frame->order, true, NONE };
+	vec_release(&files);
+}
+
+/* A frame is looked for by name if it has no path, or its file was renamed or went into a bundle. */
 static void find_frame(struct frame_search *search, size_t index, bool by_name, bool must_be_clear)
 {
 	struct inquiry *inquiry = search->inquiry;
@@ -183,7 +191,7 @@ static void find_frame(struct frame_search *search, size_t index, bool by_name, 
 
 	try_files(search, index, &files, must_be_clear);
 	if (!search->found[index].site.fit && *frame->function &&
-	    (is_ours || (by_name && !*frame->path))) {
+	    (is_ours || frame_is_bundled(frame) || (by_name && !*frame->path))) {
 		if (!search->definers)
 			search->definers = definers_read(&inquiry->reader, inquiry_tip(inquiry));
 		files.len = 0;
@@ -224,6 +232,9 @@ static void search_frames(struct frame_search *search)
 {
 	size_t with_paths = 0;
 
+	for (size_t i = 0; i < search->given; i++)
+		read_as_file(&search->reported->frames.at[i], search->inquiry,
+ search->inquiry->query->at[i]);
 	for (size_t i = 0; i < search->count; i++) {
 		if (is_wanted(search, i))
 			find_frame(search, i, false, true);
@@ -262,6 +273,7 @@ static void keep_frames(struct crash *crash, const struct frame_search *search)
 			stack++;
 			depth = 0;
 		}
+		frame.reported = i;
 		frame.stack = stack;
 		frame.depth = depth;
 		depth += !crash->reported.frames.at[i].is_doubtful;
@@ -281,12 +293,12 @@ static void tell_frames(struct inquiry *inquiry)
 			 (bugborn_frame){
 				 site->name.len ? answer_quote(answer, site->name) : NULL,
 				 answer_keep(answer, inquiry->files.at[frame->file].before.path),
-				 1 + (site->line != NONE ? site->line : site->name_line),
+				 1 + (site->line != NONE ? site->line : site->name_line != NONE ? site->name_line : site->body.first),
 				 site->line != NONE && !site->is_line_inferred,
 				 frame->is_doubtful || frame->may_be_foreign });
 	}
 	answer->frames_reported = crash->reported.frames.len;
-	if (crash->frames.len)
+	if (crash->frames.len || crash->has_unread_frame)
 		return;
 	if (answer->frames_reported)
 		answer_warn(answer, "no-frames",
@@ -298,14 +310,25 @@ static void tell_frames(struct inquiry *inquiry)
 			    "the report has no stack trace, so only its words are used");
 }
 
+static bugborn_status fail_unread(const struct reader *reader, bugborn_error *err)
+{
+	const struct unread_file *file = g_tree_node_value(g_tree_node_first(reader->unread));
+
+	error_set(err, "cannot read '%s': %s", file->path, file->cause.message);
+	error_hint(err, "%s", file->cause.hint);
+	return file->status;
+}
+
 static bugborn_status check_places(const struct frame_search *search, bugborn_error *err)
 {
 	for (size_t i = 0; i < search->given; i++) {
 		if (search->found[i].site.fit)
 			continue;
+		if (search->inquiry->crash->has_unread_frame)
+			return fail_unread(&search->inquiry->reader, err);
 		error_set(err, "cannot find '%s' in %.12s, or it could be in many files",
 			  search->inquiry->query->at[i], search->inquiry->answer->bad.commit);
-		error_hint(err, "a place is PATH:LINE, PATH:FUNCTION or FUNCTION");
+		error_hint(err, "a place is PATH, PATH:LINE, PATH:LINE-LINE, PATH:NAME or NAME");
 		return BUGBORN_ENOTFOUND;
 	}
 	return BUGBORN_OK;
@@ -339,6 +362,7 @@ bugborn_status crash_find_frames(struct inquiry *inquiry, bugborn_error *err)
 	if (status == BUGBORN_OK) {
 		keep_frames(inquiry->crash, &search);
 		tell_frames(inquiry);
+		crash_offer_versions(inquiry);
 	}
 	if (search.count < search.reported->frames.len && !inquiry->crash->frames.len)
 		answer_warn(inquiry->answer, "limit", NULL,

@@ -19,6 +19,7 @@ enum {
 
 struct crash_frame {
 	struct frame_site site;
+	uint32_t reported;   /* Among the reported frames. */
 	uint32_t file;	     /* Among the inquiry's. */
 	int stack, depth;    /* From 0, counting only the frames that are used. */
 	bool is_doubtful;    /* The report doubts it, or another file fits as well. */

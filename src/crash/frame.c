@@ -1,9 +1,9 @@
 #include "crash/frame.h"
 
+#include "syntax/definition.h"
 #include "syntax/heading.h"
 
 enum {
-	MAX_PARSED = 6,	  /* Headings of one name in one file. */
 	LOOSE_REACH = 15, /* Lines to either side of a frame that is in no function. */
 	CALL_REACH = 3,	  /* A call that spans lines may be reported at any of them. */
 	MIN_QUOTE = 8,
@@ -14,51 +14,10 @@ static uint32_t distance(uint32_t a, uint32_t b)
 	return a > b ? a - b : b - a;
 }
 
-/* The first of the lines from `first` to `end` that has the identifier, or NONE. */
 static uint32_t next_mention(const struct text *text, uint32_t first, uint32_t end,
 			     struct span name)
 {
-	const char *at =
-		first < end
-			? identifier_find(text_lines(text, (struct line_range){ first, end }), name)
-			: NULL;
-
-	return at ? text_line_at(text, at - text->data) : NONE;
-}
-
-/* Where the parser finds no function, it ends before the next line that is indented no deeper. */
-static struct line_range body_by_indent(const struct text *text, uint32_t first)
-{
-	struct span heading = text_line(text, first);
-	size_t indent = span_trim(heading).at - heading.at;
-	uint32_t end = first + 1;
-
-	for (; end < text->lines; end++) {
-		struct span line = text_line(text, end), code = span_trim(line);
-
-		if (code.len && (size_t)(code.at - line.at) <= indent &&
-		    (code.at[0] == '}' ||
-		     (g_ascii_isalpha(code.at[0]) && code.at[code.len - 1] != ':')))
-			break;
-	}
-	return (struct line_range){ first, end };
-}
-
-/* Whether the nearest type above the line, of those that are indented less, is `scope`. */
-static bool is_in_scope(const struct text *text, uint32_t line, struct span scope)
-{
-	struct span own = text_line(text, line);
-	ptrdiff_t indent = span_trim(own).at - own.at;
-	struct heading heading;
-
-	while (scope.len && indent && line--) {
-		struct span above = text_line(text, line);
-
-		if (span_trim(above).at - above.at < indent && heading_read(&heading, above) &&
-		    !heading.is_function)
-			return span_equal(heading.name, scope);
-	}
-	return false;
+	return identifier_line(text, (struct line_range){ first, end }, name);
 }
 
 static struct frame_site site_of(const struct definition *definition, enum frame_fit fit)
@@ -68,58 +27,46 @@ static struct frame_site site_of(const struct definition *definition, enum frame
 	};
 }
 
-/* A line that looks like a function's heading may be a call, which the parser tells. */
-static struct frame_site site_at_heading(const struct traced_file *file, uint32_t line,
-					 struct span name)
+/* A function that holds the reported line beats one in the right class, and that the caller. */
+static int score_definition(const struct definition *definition, const struct text *text,
+			    const struct reported_frame *frame, struct span callee)
 {
-	struct definition around;
-	bool is_parsed = outline_definition(&around, file->outline, line);
-
-	if (is_parsed && around.name_line == line)
-		return site_of(&around, FIT_FUNCTION);
-	if ((is_parsed && around.is_function && g_ascii_isspace(*text_line(file->text, line).at)) ||
-	    !outline_is_code(file->outline, line))
-		return (struct frame_site){ FIT_NONE };
-	around = (struct definition){ body_by_indent(file->text, line), line, name };
-	return site_of(&around, range_len(around.lines) > 1 ? FIT_FUNCTION : FIT_NONE);
+	return 4 * range_has(definition->lines, frame->line - 1) +
+	       2 * definition_is_in(definition, text, span_of(frame->scope)) +
+	       (next_mention(text, definition->name_line + 1, definition->lines.end, callee) != NONE);
 }
 
-/* Of several functions with one name: that in the right class, then the caller, then the nearest.
- */
+/* Of equals, the nearest. Only a place that the user gave may be a type. */
 static struct frame_site find_function(const struct traced_file *file,
 				       const struct reported_frame *frame, struct span callee)
 {
-	const struct text *text = file->text;
-	struct span name = span_of(frame->function), scope = span_of(frame->scope);
 	struct frame_site best = { FIT_NONE };
-	int best_score = -1, parsed = 0;
-	struct heading heading;
+	definition_vec found = { 0 };
+	int best_score = -1;
 
-	for (uint32_t line = 0; (line = next_mention(text, line, text->lines, name)) != NONE;
-	     line++) {
-		struct frame_site site;
-		int score;
+	definitions_find(&found, file->text, file->outline, span_of(frame->function));
+	vec_each (definition, &found) {
+		int score = score_definition(definition, file->text, frame, callee);
 
-		if (!heading_read(&heading, text_line(text, line)) || !heading.is_function ||
-		    !span_equal(heading.name, name))
-			continue;
-		score = 2 * (heading.scope.len ? span_equal(heading.scope, scope)
-					       : is_in_scope(text, line, scope));
-		if (parsed++ >= MAX_PARSED && score <= best_score)
-			continue;
-		site = site_at_heading(file, line, heading.name);
-		if (!site.fit)
-			continue;
-		score += next_mention(text, line + 1, site.body.end, callee) != NONE;
-		site.fit = score ? FIT_SCOPE : FIT_FUNCTION;
-		if (score > best_score ||
-		    (score == best_score && frame->line &&
-		     distance(line, frame->line) < distance(best.name_line, frame->line))) {
-			best = site;
+		if ((definition->is_function || frame->is_given) &&
+		    (score > best_score ||
+		     (score == best_score && frame->line &&
+		      distance(definition->name_line, frame->line) <
+			      distance(best.name_line, frame->line)))) {
+			best = site_of(definition, score ? FIT_SCOPE : FIT_FUNCTION);
 			best_score = score;
 		}
 	}
+	vec_release(&found);
 	return best;
+}
+
+static struct frame_site site_of_range(const struct text *text, const struct reported_frame *frame)
+{
+	struct line_range lines = { frame->line - 1, MIN(frame->last_line, text->lines) };
+
+	return (struct frame_site){ lines.first < lines.end ? FIT_LINE : FIT_NONE, NONE, false, lines,
+				    NONE };
 }
 
 static struct frame_site site_at_line(const struct traced_file *file, uint32_t line,
@@ -180,6 +127,8 @@ struct frame_site frame_locate(const struct traced_file *file, const struct repo
 	uint32_t quoted =
 		frame->line ? find_quoted(file->text, span_of(frame->next_line), line) : NONE;
 
+	if (frame->line && frame->last_line)
+		return site_of_range(file->text, frame);
 	if (quoted != NONE)
 		line = quoted;
 	if (line < file->text->lines)

@@ -104,16 +104,31 @@ bool frame_files_by_path(frame_file_vec *out, struct inquiry *inquiry, const cha
 	return ever_existed;
 }
 
-void frame_files_by_name(frame_file_vec *out, const struct inquiry *inquiry, GBytes *definers,
+bool frame_is_bundled(const struct reported_frame *frame)
+{
+	static const char bundle[] =
+		"(?:(?:^|/)(?:dist|build|out|umd|esm|cjs|assets|static|chunks|\\.next)/.*"
+		"|bundle.*|\\.min|[.-][[:xdigit:]]{8,})\\.[cm]?js$";
+
+	/* A shorter name is a minifier's. */
+	return strlen(frame->function) > 3 &&
+	       g_regex_match_simple(bundle, frame->path, G_REGEX_RAW, 0);
+}
+
+void frame_files_by_name(frame_file_vec *out, struct inquiry *inquiry, GBytes *definers,
 			 const struct reported_frame *frame)
 {
 	definer_vec found = { 0 };
+	struct installed_file installed;
 
+	installed_file_read(&installed, frame->path);
 	definers_find(&found, definers, span_of(frame->function), span_of(frame->scope));
 	vec_each (definer, &found)
+	if (!frame_is_bundled(frame) || installed_file_may_be(&installed, inquiry, definer->path))
 		vec_push(out, (struct frame_file){ definer->path,
 						   LIKE_PATH * definer->has_scope +
 							   nearness(inquiry, definer->path) });
 	vec_sort(out, likeliest_first);
+	installed_file_release(&installed);
 	vec_release(&found);
 }

@@ -21,7 +21,10 @@ typedef VEC(struct frame_file) frame_file_vec;
  * By path, it returns whether any commit ever had such a file.
  */
 bool frame_files_by_path(frame_file_vec *out, struct inquiry *inquiry, const char *reported);
-void frame_files_by_name(frame_file_vec *out, const struct inquiry *inquiry, GBytes *definers,
+void frame_files_by_name(frame_file_vec *out, struct inquiry *inquiry, GBytes *definers,
 			 const struct reported_frame *frame);
+
+/* It lies in JavaScript that a build made of many sources, so only its function's name fits. */
+bool frame_is_bundled(const struct reported_frame *frame);
 
 #endif

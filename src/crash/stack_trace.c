@@ -4,6 +4,7 @@
  */
 #include "crash/stack_trace.h"
 
+#include "crash/long_log.h"
 #include "crash/unfold.h"
 
 enum {
@@ -11,17 +12,20 @@ enum {
 	MAX_WRAPPED_LINES = 4,
 	KEPT_LINE_END = 512,
 	STACK_OF_PLACES = G_MININT,
+	FIRST_WRAPPING_STACK = G_MAXINT / 2,
 	STACK_OF_MENTIONS = G_MAXINT,
 };
 
 enum line_kind {
 	IS_FRAME,
+	IS_ERROR,	  /* A frame, in a line whose words tell of the failure too. */
 	IS_CALLEE,	  /* A frame of a stack that lists the outermost first. */
 	IS_NAME,	  /* A function, which counts only if its place follows. */
 	IS_PLACE,	  /* The place of the frame before it, if that has none; else a frame. */
 	IS_MENTION,	  /* A place in prose or in a log's prefix, which counts least. */
 	IS_HEADING,	  /* Another stack follows. */
 	IS_CAUSE_HEADING, /* The stack that follows led to those before it. */
+	IS_WRAPPER_HEADING, /* The stack that follows only gathered those after it. */
 	IS_STATE_HEADING, /* Bare names follow. */
 };
 
@@ -31,6 +35,7 @@ enum line_kind {
 #define LINE "(?<line>\\d++)"
 #define PLACE "(?:\\w++:(?=[/\\\\]))?" PATH ":" LINE "(?::\\d++)?"
 #define URL_PLACE "https?://[^/\\s]++(?<path>/[^\\s?#]+\\.\\w++)(?:[?#]\\S*?)?:" LINE ":\\d++"
+#define ODD_PLACE "(?:[\\w-]++:(?=[/\\\\]))?(?<path>[^:]+\\.(?:[cm]?[jt]sx?|vue|svelte))(?:\\?[^:]*+)?:" LINE ":\\d++"
 #define JS_FUNCTION "(?:async |new )?(?<function>\\S++)(?: \\[as \\S+\\])?"
 #define HEX "0x[[:xdigit:]]++"
 #define NUMBER "#(?:(?<first>0++)|\\d++)\\s++"
@@ -63,16 +68,24 @@ static const struct pattern {
 	{ IS_FRAME, "\\b(?<function>\\w++) " PLACE " \\[inline\\]" },
 	{ IS_FRAME, "\\((?<function>\\w++)\\+" HEX "\\) ?\\[" },
 	/* Python */
+	{ IS_FRAME, "File \"(?<path>[^\"]++)\", line " LINE " in (?<function>\\S++)" },
 	{ IS_CALLEE, "File \"(?<path>[^\"]++)\", line " LINE "(?:, in (?<function>\\S++))?" },
-	{ IS_HEADING, "Traceback \\(most recent call last\\)" },
+	{ IS_WRAPPER_HEADING, "Exception Group Traceback " },
+	{ IS_HEADING, "\\(most recent call (?:last|first)\\)" },
+	/* pytest */
+	{ IS_CALLEE, "(?=\\S+\\.py:)" PLACE ":(?: in (?<function>\\S++)| [A-Z]\\w++)?$" },
+	{ IS_HEADING, "___ \\S.* ___++$|During handling of the above|was the direct cause of" },
 	/* Java */
 	{ IS_FRAME,
 	  "\\bat (?:\\S*/)?(?<function>(?<package>(?:[a-z]\\w*+\\.)*)[\\w$.<>-]++)\\(" PATH
 	  "(?::" LINE ")?\\)" },
-	{ IS_CAUSE_HEADING, "Caused by: " },
+	{ IS_CAUSE_HEADING, "Caused by: |\\[(?:cause|errors)\\]: " },
+	{ IS_HEADING, "\\bSuppressed: |--- End of inner exception" },
 	/* JavaScript */
 	{ IS_FRAME, "\\bat (?:" JS_FUNCTION " \\(|async )?" URL_PLACE "\\)?(?!\\S)" },
 	{ IS_FRAME, "\\bat " JS_FUNCTION " \\(" PLACE "\\)" },
+	{ IS_FRAME, "\\bat " JS_FUNCTION " \\((?!eval at )" ODD_PLACE "\\)" },
+	{ IS_FRAME, "\\bat (?:async )?(?=\\S*[/\\\\])" ODD_PLACE "$" },
 	{ IS_FRAME,
 	  "(?<![\\w$.])(?!node_modules/)(?<function>[\\w$.]++)[/<]*+@(?!v?\\d)(?:\\w++://[^/]*+)?"
 	  "(?<path>\\S+\\.\\w++)(?:\\?[^:]*+)?:" LINE ":\\d++$" },
@@ -81,6 +94,9 @@ static const struct pattern {
 		    "(?:(?: \\[" HEX "\\])? in (?<path>[^<]+?):(?:line )?" LINE ")?" },
 	/* Ruby */
 	{ IS_FRAME, PLACE ":in [`'](?:[^']* in )?(?<function>[^']*+)'" },
+	/* Lua, whose messages gain a place at their start each time that they are raised again */
+	{ IS_FRAME, "(?=\\S+\\.lua:)" PLACE ": in (?:\\w++ '(?<function>[^']++)')?" },
+	{ IS_ERROR, "^.*(?=\\S+\\.lua:)" PLACE ": " },
 	/* Go and Rust, and the rest of a line that gdb wrapped */
 	{ IS_HEADING, "\\bgoroutine \\d++ \\[" },
 	{ IS_NAME, "(?<!\\S)(?<function>\\S+\\.\\S+)\\((?:[{}?,. ]|" HEX ")*+\\)$" },
@@ -89,9 +105,9 @@ static const struct pattern {
 	{ IS_PLACE, "(?:\\bat |\\t)" PLACE "(?: \\+" HEX ".*)?$" },
 	{ IS_PLACE, "(?=\\S+\\.go:)" PLACE "(?: \\+" HEX ".*)?$" },
 	/* Compilers, assertions and panics */
-	{ IS_FRAME, PLACE ": (?:fatal |runtime )?error\\b" },
-	{ IS_FRAME, PATH "\\(" LINE "(?:,\\d++)*+\\) ?: (?:fatal )?error\\b" },
-	{ IS_FRAME, PLACE ": (?<function>.+?): Assertion " },
+	{ IS_ERROR, PLACE ": (?:fatal |runtime )?error\\b" },
+	{ IS_ERROR, PATH "\\(" LINE "(?:,\\d++)*+\\) ?: (?:fatal )?error\\b" },
+	{ IS_ERROR, PLACE ": (?<function>.+?): Assertion " },
 	{ IS_FRAME, "(?:--> |panicked at (?:'.*', )?|BUG at )" PLACE },
 	{ IS_HEADING, "\\b(?:[Ff]reed|[Aa]llocated) (?:by|in) (?:task|thread)" },
 	{ IS_MENTION, PLACE },
@@ -219,17 +235,20 @@ static uint32_t line_number(const char *digits)
 	return MIN(g_ascii_strtoull(digits, NULL, 10), G_MAXINT32);
 }
 
-/* Java's packages are folders. */
+/* Java's packages are folders. A path from a URL has its spaces and the like spelled out. */
 static void set_place(struct trace_reader *reader, struct reported_frame *frame,
 		      const GMatchInfo *match)
 {
 	const char *source = group(reader, match, "source");
 	char *folders = g_strdelimit(g_strdup(group(reader, match, "package")), ".", '/');
 	char *path = g_strconcat(folders, *source ? source : group(reader, match, "path"), NULL);
+	char *decoded = g_uri_unescape_string(g_strdelimit(path, "\\", '/'), NULL);
 
-	frame->path = keep(reader, g_strdelimit(path, "\\", '/'));
+	frame->path = keep(reader, g_strdup(decoded && *path == '/' ? decoded : path));
 	frame->line = line_number(group(reader, match, "line"));
 	reader->since_frame = 0;
+	g_free(decoded);
+	g_free(path);
 	g_free(folders);
 }
 
@@ -289,6 +308,9 @@ static void read_match(struct trace_reader *reader, const GMatchInfo *match, enu
 	case IS_HEADING:
 		reader->stack = ++reader->stacks;
 		break;
+	case IS_WRAPPER_HEADING:
+		reader->stack = FIRST_WRAPPING_STACK + ++reader->stacks;
+		break;
 	case IS_CAUSE_HEADING:
 		reader->stack = -++reader->stacks;
 		break;
@@ -336,7 +358,7 @@ static void read_line(struct trace_reader *reader, const char *line)
 		is_known = g_regex_match(reader->patterns[i], line, 0, &match);
 		if (is_known)
 			read_match(reader, match, patterns[i].kind, pending_name);
-		if (is_known && patterns[i].kind == IS_MENTION)
+		if (is_known && (patterns[i].kind == IS_MENTION || patterns[i].kind == IS_ERROR))
 			add_prose(reader, line);
 		g_match_info_free(match);
 	}
@@ -394,7 +416,7 @@ static void number_frames(struct stack_trace *trace)
 
 static void read_places(struct trace_reader *reader, const char *const *places)
 {
-	GRegex *regex = compile("^(?<path>.+?):(?:" LINE "(?::\\d++)?|(?<function>[^:\\\\/].*))$");
+	GRegex *regex = compile("^(?<path>.+?):(?:" LINE "(?::\\d++|[-,](?<last>\\d++))?|(?<function>[^:\\\\/].*))$");
 
 	for (; *places; places++) {
 		struct reported_frame *frame = add_frame(reader);
@@ -402,9 +424,11 @@ static void read_places(struct trace_reader *reader, const char *const *places)
 		GMatchInfo *match = NULL;
 
 		frame->stack = STACK_OF_PLACES;
+		frame->is_given = true;
 		if (colon && colon[1] != ':' && g_regex_match(regex, *places, 0, &match)) {
 			set_place(reader, frame, match);
 			set_function(reader, frame, group(reader, match, "function"));
+			frame->last_line = line_number(group(reader, match, "last"));
 		} else if (!strchr(*places, '/')) {
 			set_function(reader, frame, *places);
 		}
@@ -416,7 +440,8 @@ static void read_places(struct trace_reader *reader, const char *const *places)
 
 void stack_trace_read(struct stack_trace *out, const char *const *places, struct span report)
 {
-	GString *line = g_string_new(""), *unfolded = unfold_traces(report);
+	GString *line = g_string_new(""), *failures = log_failures(report);
+	GString *unfolded = unfold_traces((struct span){ failures->str, failures->len });
 	struct trace_reader reader;
 
 	trace_reader_init(&reader, out);
@@ -429,6 +454,7 @@ void stack_trace_read(struct stack_trace *out, const char *const *places, struct
 	number_frames(out);
 	trace_reader_release(&reader);
 	g_string_free(unfolded, TRUE);
+	g_string_free(failures, TRUE);
 	g_string_free(line, TRUE);
 }
 

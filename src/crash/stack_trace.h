@@ -8,9 +8,8 @@
 #include "base/span.h"
 #include "base/vec.h"
 
-/* A longer report is refused. A longer line loses its middle, where C++ has its templates. */
+/* A longer line loses its middle, where C++ has its templates. */
 enum {
-	STACK_TRACE_MAX_SIZE = 1 << 20,
 	STACK_TRACE_MAX_LINE = 2048
 };
 
@@ -25,6 +24,9 @@ struct reported_frame {
 
 	/* Stacks count from 0, that of the failure itself. Within each, the innermost is first. */
 	int stack, order;
+
+	bool is_given;	    /* It is one of the user's own places. */
+	uint32_t last_line; /* Of such a place, if it is a range of lines. */
 };
 
 struct stack_trace {
@@ -36,7 +38,7 @@ struct stack_trace {
 };
 
 /*
- * `places` is NULL, or a NULL-terminated list of PATH:LINE, PATH:FUNCTION and FUNCTION. They become
+ * `places` is NULL, or a NULL-terminated list of PATH:LINE, PATH:LINE-LINE, PATH:NAME and NAME. They become
  * the first stack, with a frame for each.
  */
 void stack_trace_read(struct stack_trace *out, const char *const *places, struct span report);

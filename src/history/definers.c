@@ -41,7 +41,7 @@ static GBytes *names_new(struct span source)
 /* It reads past the cache of texts, which a whole tree would only flush. NULL on failure. */
 static GBytes *names_of(struct reader *reader, const char *path, const struct oid *blob)
 {
-	struct lru_key key = cache_key("defined names 1", blob, sizeof(*blob));
+	struct lru_key key = cache_key("defined names 2", blob, sizeof(*blob));
 	GBytes *names = cache_get(reader->repo->cache, key), *source;
 	bugborn_status status;
 	bugborn_error cause;
@@ -95,7 +95,7 @@ GBytes *definers_read(struct reader *reader, commit_no commit)
 
 	if (reader_folder(&root, reader, commit, "", NULL) != BUGBORN_OK)
 		return g_bytes_new(NULL, 0);
-	key = cache_key("definers 1", &root, sizeof(root));
+	key = cache_key("definers 2", &root, sizeof(root));
 	table = cache_get(repo->cache, key);
 	if (table)
 		return table;

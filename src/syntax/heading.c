@@ -55,9 +55,9 @@ static bool read_after_keyword(struct heading *out, struct span line)
 	for (struct span word; (word = cut_first_name(&line)).len;) {
 		const char *type;
 
-		out->is_function = span_is_among(word, "def fn function sub");
+		out->is_function = span_is_among(word, "def defp fn fun function sub");
 		if (!out->is_function &&
-		    !span_is_among(word, "struct class namespace impl interface trait module"))
+		    !span_is_among(word, "struct class namespace impl interface trait module object"))
 			continue;
 		if (!out->is_function && memchr(line.at, '(', line.len) && !ends_in_any(line, ":"))
 			return false;
@@ -65,8 +65,13 @@ static bool read_after_keyword(struct heading *out, struct span line)
 							 : NULL;
 		if (type)
 			line = (struct span){ type + 5, line.at + line.len - type - 5 };
-		span_skip(&line, "self.");
 		out->name = cut_first_name(&line);
+		while (out->is_function && line.len > 1 && strchr(".:", line.at[0]) &&
+		       is_name_byte(line.at[1])) { /* As in `function M.home` and `def self.pop`. */
+			line = (struct span){ line.at + 1, line.len - 1 };
+			out->scope = span_is_among(out->name, "self") ? out->scope : out->name;
+			out->name = cut_first_name(&line);
+		}
 		return out->name.len > 0;
 	}
 	return false;
@@ -138,6 +143,14 @@ const char *identifier_find(struct span text, struct span name)
 		    (at + name.len == end || !is_name_byte(at[name.len])))
 			return at;
 	return NULL;
+}
+
+uint32_t identifier_line(const struct text *text, struct line_range lines, struct span name)
+{
+	const char *at =
+		lines.first < lines.end ? identifier_find(text_lines(text, lines), name) : NULL;
+
+	return at ? text_line_at(text, at - text->data) : UINT32_MAX;
 }
 
 bool word_looks_like_code(struct span word, struct span prose)

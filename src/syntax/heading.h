@@ -5,7 +5,7 @@
 #ifndef BUGBORN_SYNTAX_HEADING_H
 #define BUGBORN_SYNTAX_HEADING_H
 
-#include "base/span.h"
+#include "diff/text.h"
 
 struct heading {
 	struct span name;
@@ -17,6 +17,9 @@ bool heading_read(struct heading *out, struct span line);
 
 /* Where `name` next stands in `text` as a whole identifier, or NULL. */
 const char *identifier_find(struct span text, struct span name);
+
+/* The first of the lines that has the identifier, or UINT32_MAX. */
+uint32_t identifier_line(const struct text *text, struct line_range lines, struct span name);
 
 /* Whether a word of some prose names code, as get_peer, getPeer, PEER, peer() and `peer` do. */
 bool word_looks_like_code(struct span word, struct span prose);

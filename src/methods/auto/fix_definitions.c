@@ -9,6 +9,7 @@
 
 #include "diff/words.h"
 #include "git/tree.h"
+#include "syntax/definition.h"
 
 enum {
 	MAX_SOUGHT = 10,
@@ -17,7 +18,6 @@ enum {
 	MAX_HOMES = 3,	   /* Fixed files whose surroundings are searched. */
 	MAX_SAME_NAME = 3, /* Files taken for one name: the nearest. */
 	MAX_NEIGHBOURS = 24,
-	MAX_TRIES = 4,	     /* Parses in one file for one key. */
 	MAX_DEFINITION = 80, /* Lines traced. */
 	MIN_NAME = 4,
 };
@@ -162,60 +162,6 @@ static void add_neighbours(struct search *search, const struct fix_file *home)
 	g_string_free(path, TRUE);
 }
 
-static bool is_name_byte(char byte)
-{
-	return g_ascii_isalnum(byte) || byte == '_';
-}
-
-/* Parsing is dear, so lines are first judged by looks: a name after a type, or at the margin. */
-static bool may_define(struct span line, const char *name, size_t len)
-{
-	struct span before = span_trim((struct span){ line.at, name - line.at });
-	struct span after = span_trim((struct span){ name + len, line.at + line.len - name - len });
-
-	if ((name > line.at && is_name_byte(name[-1])) ||
-	    (after.at == name + len && after.len && is_name_byte(*after.at)))
-		return false;
-	if (span_starts_with(before, "#"))
-		return before.len >= 6 && memcmp(before.at + before.len - 6, "define", 6) == 0;
-	if (span_starts_with(after, "(") && after.at[after.len - 1] == ';')
-		return false;
-	if (!before.len)
-		return name == line.at || span_starts_with(after, ",") ||
-		       (span_starts_with(after, "=") && after.at[after.len - 1] == ',');
-	return (is_name_byte(before.at[before.len - 1]) || before.at[before.len - 1] == '*' ||
-		before.at[before.len - 1] == '>') &&
-	       !memchr(before.at, '(', before.len) && !memchr(before.at, '=', before.len) &&
-	       !memchr(before.at, '-', before.len) && !span_starts_with(before, "return") &&
-	       !span_starts_with(before, "*");
-}
-
-/* All of a function, type or macro; of a field or a constant, its own line. */
-static bool find_definition(struct line_range *out, const struct traced_file *file,
-			    struct span name)
-{
-	const struct text *text = file->text;
-	const char *at = text->data, *end = at + text->size;
-	struct definition around;
-
-	for (int tries = 0; tries < MAX_TRIES && (at = memmem(at, end - at, name.at, name.len));
-	     at += name.len) {
-		uint32_t line = text_line_at(text, at - text->data);
-
-		if (!may_define(text_line(text, line), at, name.len) ||
-		    !outline_is_code(file->outline, line))
-			continue;
-		tries++;
-		if (!outline_definition(&around, file->outline, line))
-			continue;
-		*out = span_equal(around.name, name) ? around.lines
-						     : (struct line_range){ line, line + 1 };
-		if (span_equal(around.name, name) || !around.is_function)
-			return true;
-	}
-	return false;
-}
-
 static void add_lines(struct fix_features *fix, const struct traced_file *file,
 		      struct line_range lines, const struct key *key)
 {
@@ -240,7 +186,7 @@ static void search_file(struct search *search, const struct traced_file *file)
 	vec_each (key, &search->sought) {
 		struct line_range lines;
 
-		if (search->found < MAX_FOUND && find_definition(&lines, file, key->text)) {
+		if (search->found < MAX_FOUND && definition_lines_of(&lines, file->text, file->outline, key->text)) {
 			add_lines(search->fix, file, lines, key);
 			search->found++;
 		} else {

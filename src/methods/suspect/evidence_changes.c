@@ -117,7 +117,7 @@ static void add_headings(u32_vec *out, const struct text *text, struct line_rang
 static GBytes *changed_functions(struct edit *edit, struct reader *reader)
 {
 	struct oid subject[] = { edit->old.blob, edit->new.blob };
-	struct lru_key key = cache_key("changed functions 1", subject, sizeof(subject));
+	struct lru_key key = cache_key("changed functions 2", subject, sizeof(subject));
 	GBytes *record = cache_get(reader->repo->cache, key);
 	u32_vec names = { 0 };
 
