@@ -37,10 +37,10 @@ const struct command suspect_command = {
 	.summary = "rank the commits that may have caused a crash that has no fix yet",
 	.description =
 		"Find the frames of a report in the bad commit, and rank the commits that may have "
-		"caused it, with a probability and reasons for each. Give the report as it was pasted, "
-		"up to 1 MiB: a sanitizer's output, a debugger's backtrace, a kernel oops, an "
-		"exception or a compiler's error. One without a usable frame is ranked by its "
-		"words.\n\n"
+		"caused it, with a probability and reasons for each. Give the report as it was pasted: "
+		"a sanitizer's output, a debugger's backtrace, a kernel oops, an "
+		"exception, a compiler's error, a long log, or prose. Its words are sought in what each "
+		"commit changed, so it needs no frame.\n\n"
 		"The answer is far less sure than one from a fix. 'bugborn bisect' puts it to the "
 		"test.\n\n"
 		"The exit status is 0 if a commit is named, 1 if none can be, and 2 after an error.",

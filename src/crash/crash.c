@@ -116,8 +116,7 @@ static struct traced_file *open_file(struct traced_file *own, struct inquiry *in
 	vec_each (known, &inquiry->files)
 		if (strcmp(known->before.path, path) == 0)
 			return &known->before;
-	if (traced_file_read(own, &inquiry->reader, inquiry_tip(inquiry), path, NULL) ==
-	    BUGBORN_OK)
+	if (traced_file_read(own, &inquiry->reader, inquiry_tip(inquiry), path, NULL) == BUGBORN_OK)
 		return text_is_binary(own->text) ? NULL : own;
 	inquiry->crash->has_unread_frame = true;
 	return NULL;
@@ -176,12 +175,13 @@ static void read_as_file(struct reported_frame *frame, struct inquiry *inquiry, 
 	if (!*frame->path)
 		frame_files_by_path(&files, inquiry, place);
 	if (files.len)
-		*frame = (struct reported_frame){ "", "", place, 1, "", false, frame->stack,
-						  frame->order, true, NONE };
+		*frame = (struct reported_frame){ "",	 "",	       place,	     1,	   "",
+						  false, frame->stack, frame->order, true, NONE };
 	vec_release(&files);
 }
 
-/* A frame is looked for by name if it has no path, or its file was renamed or went into a bundle. */
+/* A frame is looked for by name if it has no path, or its file was renamed or went into a bundle.
+ */
 static void find_frame(struct frame_search *search, size_t index, bool by_name, bool must_be_clear)
 {
 	struct inquiry *inquiry = search->inquiry;
@@ -234,7 +234,7 @@ static void search_frames(struct frame_search *search)
 
 	for (size_t i = 0; i < search->given; i++)
 		read_as_file(&search->reported->frames.at[i], search->inquiry,
- search->inquiry->query->at[i]);
+			     search->inquiry->query->at[i]);
 	for (size_t i = 0; i < search->count; i++) {
 		if (is_wanted(search, i))
 			find_frame(search, i, false, true);
@@ -293,7 +293,9 @@ static void tell_frames(struct inquiry *inquiry)
 			 (bugborn_frame){
 				 site->name.len ? answer_quote(answer, site->name) : NULL,
 				 answer_keep(answer, inquiry->files.at[frame->file].before.path),
-				 1 + (site->line != NONE ? site->line : site->name_line != NONE ? site->name_line : site->body.first),
+				 1 + (site->line != NONE	? site->line
+				      : site->name_line != NONE ? site->name_line
+								: site->body.first),
 				 site->line != NONE && !site->is_line_inferred,
 				 frame->is_doubtful || frame->may_be_foreign });
 	}

@@ -33,7 +33,8 @@ static int score_definition(const struct definition *definition, const struct te
 {
 	return 4 * range_has(definition->lines, frame->line - 1) +
 	       2 * definition_is_in(definition, text, span_of(frame->scope)) +
-	       (next_mention(text, definition->name_line + 1, definition->lines.end, callee) != NONE);
+	       (next_mention(text, definition->name_line + 1, definition->lines.end, callee) !=
+		NONE);
 }
 
 /* Of equals, the nearest. Only a place that the user gave may be a type. */
@@ -49,10 +50,9 @@ static struct frame_site find_function(const struct traced_file *file,
 		int score = score_definition(definition, file->text, frame, callee);
 
 		if ((definition->is_function || frame->is_given) &&
-		    (score > best_score ||
-		     (score == best_score && frame->line &&
-		      distance(definition->name_line, frame->line) <
-			      distance(best.name_line, frame->line)))) {
+		    (score > best_score || (score == best_score && frame->line &&
+					    distance(definition->name_line, frame->line) <
+						    distance(best.name_line, frame->line)))) {
 			best = site_of(definition, score ? FIT_SCOPE : FIT_FUNCTION);
 			best_score = score;
 		}
@@ -65,8 +65,8 @@ static struct frame_site site_of_range(const struct text *text, const struct rep
 {
 	struct line_range lines = { frame->line - 1, MIN(frame->last_line, text->lines) };
 
-	return (struct frame_site){ lines.first < lines.end ? FIT_LINE : FIT_NONE, NONE, false, lines,
-				    NONE };
+	return (struct frame_site){ lines.first < lines.end ? FIT_LINE : FIT_NONE, NONE, false,
+				    lines, NONE };
 }
 
 static struct frame_site site_at_line(const struct traced_file *file, uint32_t line,

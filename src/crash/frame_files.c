@@ -124,10 +124,12 @@ void frame_files_by_name(frame_file_vec *out, struct inquiry *inquiry, GBytes *d
 	installed_file_read(&installed, frame->path);
 	definers_find(&found, definers, span_of(frame->function), span_of(frame->scope));
 	vec_each (definer, &found)
-	if (!frame_is_bundled(frame) || installed_file_may_be(&installed, inquiry, definer->path))
-		vec_push(out, (struct frame_file){ definer->path,
-						   LIKE_PATH * definer->has_scope +
-							   nearness(inquiry, definer->path) });
+		if (!frame_is_bundled(frame) ||
+		    installed_file_may_be(&installed, inquiry, definer->path))
+			vec_push(out,
+				 (struct frame_file){ definer->path,
+						      LIKE_PATH * definer->has_scope +
+							      nearness(inquiry, definer->path) });
 	vec_sort(out, likeliest_first);
 	installed_file_release(&installed);
 	vec_release(&found);

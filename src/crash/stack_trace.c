@@ -18,15 +18,15 @@ enum {
 
 enum line_kind {
 	IS_FRAME,
-	IS_ERROR,	  /* A frame, in a line whose words tell of the failure too. */
-	IS_CALLEE,	  /* A frame of a stack that lists the outermost first. */
-	IS_NAME,	  /* A function, which counts only if its place follows. */
-	IS_PLACE,	  /* The place of the frame before it, if that has none; else a frame. */
-	IS_MENTION,	  /* A place in prose or in a log's prefix, which counts least. */
-	IS_HEADING,	  /* Another stack follows. */
-	IS_CAUSE_HEADING, /* The stack that follows led to those before it. */
+	IS_ERROR,	    /* A frame, in a line whose words tell of the failure too. */
+	IS_CALLEE,	    /* A frame of a stack that lists the outermost first. */
+	IS_NAME,	    /* A function, which counts only if its place follows. */
+	IS_PLACE,	    /* The place of the frame before it, if that has none; else a frame. */
+	IS_MENTION,	    /* A place in prose or in a log's prefix, which counts least. */
+	IS_HEADING,	    /* Another stack follows. */
+	IS_CAUSE_HEADING,   /* The stack that follows led to those before it. */
 	IS_WRAPPER_HEADING, /* The stack that follows only gathered those after it. */
-	IS_STATE_HEADING, /* Bare names follow. */
+	IS_STATE_HEADING,   /* Bare names follow. */
 };
 
 #define PATH_BYTE "[^\\s:()\"'`<>,@\\[\\]]"
@@ -35,7 +35,9 @@ enum line_kind {
 #define LINE "(?<line>\\d++)"
 #define PLACE "(?:\\w++:(?=[/\\\\]))?" PATH ":" LINE "(?::\\d++)?"
 #define URL_PLACE "https?://[^/\\s]++(?<path>/[^\\s?#]+\\.\\w++)(?:[?#]\\S*?)?:" LINE ":\\d++"
-#define ODD_PLACE "(?:[\\w-]++:(?=[/\\\\]))?(?<path>[^:]+\\.(?:[cm]?[jt]sx?|vue|svelte))(?:\\?[^:]*+)?:" LINE ":\\d++"
+#define ODD_PLACE                                                                                   \
+	"(?:[\\w-]++:(?=[/\\\\]))?(?<path>[^:]+\\.(?:[cm]?[jt]sx?|vue|svelte))(?:\\?[^:]*+)?:" LINE \
+	":\\d++"
 #define JS_FUNCTION "(?:async |new )?(?<function>\\S++)(?: \\[as \\S+\\])?"
 #define HEX "0x[[:xdigit:]]++"
 #define NUMBER "#(?:(?<first>0++)|\\d++)\\s++"
@@ -148,7 +150,7 @@ static GRegex *compile(const char *regex)
 static void trace_reader_init(struct trace_reader *reader, struct stack_trace *trace)
 {
 	*trace = (struct stack_trace){ .prose = g_string_new(""),
- .failure = "",
+				       .failure = "",
 				       .strings = g_string_chunk_new(1024) };
 	*reader = (struct trace_reader){
 		trace,
@@ -416,7 +418,8 @@ static void number_frames(struct stack_trace *trace)
 
 static void read_places(struct trace_reader *reader, const char *const *places)
 {
-	GRegex *regex = compile("^(?<path>.+?):(?:" LINE "(?::\\d++|[-,](?<last>\\d++))?|(?<function>[^:\\\\/].*))$");
+	GRegex *regex = compile("^(?<path>.+?):(?:" LINE
+				"(?::\\d++|[-,](?<last>\\d++))?|(?<function>[^:\\\\/].*))$");
 
 	for (; *places; places++) {
 		struct reported_frame *frame = add_frame(reader);

@@ -38,8 +38,8 @@ struct stack_trace {
 };
 
 /*
- * `places` is NULL, or a NULL-terminated list of PATH:LINE, PATH:LINE-LINE, PATH:NAME and NAME. They become
- * the first stack, with a frame for each.
+ * `places` is NULL, or a NULL-terminated list of PATH:LINE, PATH:LINE-LINE, PATH:NAME and NAME.
+ * They become the first stack, with a frame for each.
  */
 void stack_trace_read(struct stack_trace *out, const char *const *places, struct span report);
 void stack_trace_release(struct stack_trace *trace);

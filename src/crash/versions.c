@@ -32,7 +32,8 @@ static const version_tag_vec *tags_of(struct version_search *search)
 	"(?:not|n't|no longer|stopped) work\\w*|broke\\w*|break\\w*|fail\\w*|crash\\w*|since|bad|" \
 	"regress\\w*|upgrad\\w* to|updat\\w* to|(?<=\\d )to"
 #define GOOD_CUE "work(?:s|ed|ing)|fine|good|pass(?:es|ed)|downgrad\\w*|(?:upgrad|updat)\\w* from"
-#define NAME "(?<![\\w.])(?:v?\\d++(?:\\.\\d++)++(?:-?(?:rc|a|b|beta|alpha)\\d++)?|[0-9a-f]{7,64})(?![\\w-])"
+#define NAME \
+	"(?<![\\w.])(?:v?\\d++(?:\\.\\d++)++(?:-?(?:rc|a|b|beta|alpha)\\d++)?|[0-9a-f]{7,64})(?![\\w-])"
 
 /* The tag that a version stands for, or a commit's hash as it was given; NULL for neither. */
 static const char *resolve(struct oid *out, struct version_search *search, const char *name)
@@ -61,8 +62,8 @@ static bool offer_bound(struct version_search *search, const char *written, bool
 	if (!name || oid_equal(&id, &history_commit(inquiry->history, inquiry_tip(inquiry))->id))
 		return false;
 	hint = g_strdup_printf("if that is so, add --%s %s", is_good ? "good" : "bad", name);
-	answer_warn(inquiry->answer, "named-bound", hint, "the report seems to say that %s %s", name,
-		    is_good ? "works" : "fails");
+	answer_warn(inquiry->answer, "named-bound", hint, "the report seems to say that %s %s",
+		    name, is_good ? "works" : "fails");
 	g_free(hint);
 	return true;
 }

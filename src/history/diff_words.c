@@ -260,10 +260,10 @@ bool diff_words_read(bugborn_repo *repo, const u32_vec *commits, const bugborn_q
 	bool goes_on = true;
 
 	for (size_t done = 0; done < commits->len && goes_on && !query_is_canceled(query);) {
-		struct word_batch batch = { repo, commits->at + done,
-					    MIN(commits->len - done,
-						CLAMP(done, FIRST_BATCH, LAST_BATCH)),
-					    records };
+		struct word_batch batch = {
+			repo, commits->at + done,
+			MIN(commits->len - done, CLAMP(done, FIRST_BATCH, LAST_BATCH)), records
+		};
 
 		read_batch(&batch);
 		goes_on = visit_batch(&batch, visit, payload);

@@ -30,9 +30,12 @@ static int count_in(struct span code, struct span text)
 	return count;
 }
 
-static void add_lines(struct text_change *out, struct span text, const struct edit_side *side,
-		      struct line_range lines, bool is_removed)
+static void add_lines(struct text_change *out, struct span text, change_no change,
+		      const struct edit *edit, const struct hunk *hunk, bool is_removed)
 {
+	const struct edit_side *side = is_removed ? &edit->old : &edit->new;
+	struct line_range lines = is_removed ? hunk->old : hunk->new;
+
 	for (uint32_t line = lines.first; line < lines.end; line++) {
 		struct span code = span_trim(text_line(side->text, line));
 		int count = count_in(text_line(side->text, line), text);
@@ -40,9 +43,16 @@ static void add_lines(struct text_change *out, struct span text, const struct ed
 		out->gain += is_removed ? -count : count;
 		if (count)
 			vec_push(&out->matches,
-				 (struct text_match){ side->path, line, is_removed,
+				 (struct text_match){ change, side->path, line, is_removed,
 						      g_strndup(code.at, code.len) });
 	}
+}
+
+bool path_is_in(const char *path, const char *place)
+{
+	size_t len = strlen(place);
+
+	return !len || (strncmp(path, place, len) == 0 && (!path[len] || path[len] == '/'));
 }
 
 static bool has_text(const struct text *version, struct span text)
@@ -50,18 +60,18 @@ static bool has_text(const struct text *version, struct span text)
 	return memmem(version->data, version->size, text.at, text.len) != NULL;
 }
 
-static void add_change(struct text_change *out, const struct text_search *search,
-		       const struct change *change)
+static void add_change(struct text_change *out, const struct text_search *search, change_no change)
 {
-	struct edit edit = edit_of_change(search->reader->repo->history, change);
+	const struct history *history = search->reader->repo->history;
+	struct edit edit = edit_of_change(history, history_change(history, change));
 
-	if ((!search->wants_path || search->wants_path(edit.new.path, search->payload)) &&
+	if (path_is_in(edit.new.path, search->folder) &&
 	    edit_read(&edit, search->reader, NULL) == BUGBORN_OK &&
 	    (has_text(edit.old.text, search->text) || has_text(edit.new.text, search->text)))
 		edit_diff(&edit, search->reader, NULL);
 	for (uint32_t i = 0; i < edit.hunk_count; i++) {
-		add_lines(out, search->text, &edit.old, edit.hunks[i].old, true);
-		add_lines(out, search->text, &edit.new, edit.hunks[i].new, false);
+		add_lines(out, search->text, change, &edit, &edit.hunks[i], true);
+		add_lines(out, search->text, change, &edit, &edit.hunks[i], false);
 	}
 	edit_release(&edit);
 }
@@ -100,7 +110,7 @@ static bool open_commit(const struct text_search *search, commit_no number)
 	bool goes_on;
 
 	for (uint32_t i = 0; i < commit->change_count; i++)
-		add_change(&change, search, history_change(history, commit->first_change + i));
+		add_change(&change, search, commit->first_change + i);
 	drop_moved_lines(&change);
 	goes_on = !change.matches.len || search->visit(&change, search->payload);
 	vec_each (match, &change.matches)
@@ -131,7 +141,8 @@ bool text_search_run(struct text_search *search, const u32_vec *commits)
 
 	for (struct span rest = search->text, word; word_next(&word, &rest);)
 		vec_push(&scan.words, word_hash(word));
-	is_whole = diff_words_read(search->reader->repo, commits, search->query, scan_commit, &scan);
+	is_whole =
+		diff_words_read(search->reader->repo, commits, search->query, scan_commit, &scan);
 	vec_release(&scan.words);
 	return is_whole;
 }

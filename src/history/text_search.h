@@ -11,6 +11,7 @@
 
 /* A changed line that holds the text. */
 struct text_match {
+	change_no change;
 	const char *path; /* Lent by the index. */
 	uint32_t line;	  /* In the old version if it was removed, and otherwise in the new. */
 	bool is_removed;
@@ -23,13 +24,16 @@ struct text_change {
 	int gain;			/* How much more often the tree has the text afterwards. */
 };
 
+/* Returns whether to go on. */
+typedef bool text_visit(const struct text_change *change, void *payload);
+
 struct text_search {
 	struct reader *reader;
 	const bugborn_query *query; /* For canceling; may be NULL. */
 	struct span text;	    /* Within one line. */
 
-	bool (*wants_path)(const char *path, void *payload); /* Optional. */
-	bool (*visit)(const struct text_change *change, void *payload); /* Whether to go on. */
+	const char *folder; /* Only files in it count; "" for all. */
+	text_visit *visit;
 	void *payload;
 
 	/* Set by the search: how many commits it could not wholly read, and the first of them. */
@@ -37,6 +41,9 @@ struct text_search {
 	commit_no first_gap;
 	enum gap gap;
 };
+
+/* Whether `path` is `place` or lies in that folder. "" holds everything. */
+bool path_is_in(const char *path, const char *place);
 
 /* Visit those of the commits that have matches, in order. Returns false if it was canceled. */
 bool text_search_run(struct text_search *search, const u32_vec *commits);

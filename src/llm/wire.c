@@ -272,7 +272,8 @@ static struct fault classify(long status, const char *text, enum quirk quirk)
 	    (no_status && mentions(text, "rate_limit|overloaded|server_error|api_error")))
 		return (struct fault){ FAULT_PASSING };
 	if (status == 413 ||
-	    mentions(text, "context_length|context length|context size|context limit|is too long"))
+	    mentions(text, "context_length|context length|context size|context limit|is too long|"
+			   "input token count"))
 		return (struct fault){ FAULT_CONTEXT };
 	if (status == 404)
 		return (struct fault){ FAULT_NOT_FOUND };

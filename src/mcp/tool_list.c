@@ -2,15 +2,18 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "history/text_search.h"
 #include "llm/schema.h"
+#include "mcp/page.h"
 #include "methods/agent/agent.h"
 #include "methods/suspect/suspect.h"
 #include "report/affected.h"
 #include "report/json.h"
+#include "report/story.h"
 #include "tools/tools.h"
 
 enum {
-	PAGE_TOKENS = 6000
+	WHY_STEPS = 20
 };
 
 struct tool_request {
@@ -100,7 +103,7 @@ static void ask_assistant(GString *out, const json_t *arguments, const bugborn_q
 		g_string_append_printf(out, "\"fix\": %s", fixes);
 		free(fixes);
 	} else {
-		g_string_append(out, "no \"fix\"");
+		g_string_append(out, "\"fix\": [\"HEAD\"]");
 	}
 	g_string_append(out, ". Answer with the commit's hash and subject, how likely it is, the "
 			     "next likeliest commit, and how the bug arose.");
@@ -168,21 +171,51 @@ static bugborn_status run_bisect(struct tool_request *request, const json_t *arg
 	return run_crash(request, arguments, &options, err);
 }
 
+/* An assistant may be misled by what it reads, so it gets at no folder outside the served one. */
+static bugborn_status confine_folders(const char **folders, struct tool_request *request,
+				      bugborn_error *err)
+{
+	char *root = realpath(request->options->path, NULL);
+	bugborn_status status = BUGBORN_OK;
+
+	for (; folders && *folders && status == BUGBORN_OK; folders++) {
+		char *joined = g_build_filename(request->options->path, *folders, NULL);
+		char *real = realpath(g_path_is_absolute(*folders) ? *folders : joined, NULL);
+
+		if (root && real && path_is_in(real, root)) {
+			*folders = g_strdup(real);
+			g_ptr_array_add(request->lists, (char *)*folders);
+		} else {
+			status = error_fail(err, BUGBORN_ENOTFOUND,
+					    "there is no folder '%.200s' inside the served one",
+					    *folders);
+		}
+		free(real);
+		g_free(joined);
+	}
+	free(root);
+	return status;
+}
+
 static bugborn_status run_affected(struct tool_request *request, const json_t *arguments,
 				   bugborn_error *err)
 {
 	bugborn_affected_options options = BUGBORN_AFFECTED_OPTIONS_INIT;
-	bugborn_affected *affected;
+	bugborn_affected *affected = NULL;
 	bugborn_status status;
 
 	options.introduced = list_argument(request, arguments, "introduced");
 	options.tags = list_argument(request, arguments, "tags");
+	options.trees = list_argument(request, arguments, "trees");
+	options.base = optional_string(arguments, "base");
 	if (argument_number(arguments, "risk_percent"))
 		options.risk = argument_number(arguments, "risk_percent") / 100.0;
 	read_query(request, arguments);
 
-	status = bugborn_affected_find(&affected, request->repo, request->options->method,
-				       &request->query, &options, err);
+	status = confine_folders((const char **)options.trees, request, err);
+	if (status == BUGBORN_OK)
+		status = bugborn_affected_find(&affected, request->repo, request->options->method,
+					       &request->query, &options, err);
 	if (status == BUGBORN_OK)
 		request->data = report_affected_json(affected);
 	/* A reason for each of a thousand refs would fill a model's context. */
@@ -191,6 +224,25 @@ static bugborn_status run_affected(struct tool_request *request, const json_t *a
 		json_object_del(request->data, "branches");
 	}
 	bugborn_affected_free(affected);
+	return status;
+}
+
+static bugborn_status run_why(struct tool_request *request, const json_t *arguments,
+			      bugborn_error *err)
+{
+	bugborn_why_options options = { optional_string(arguments, "rev"),
+					json_is_true(json_object_get(arguments, "is_text")),
+					argument_number(arguments, "top"), request->query.canceled,
+					request->query.payload };
+	bugborn_story *story;
+	bugborn_status status;
+
+	options.top = options.top ? options.top : WHY_STEPS;
+	status = bugborn_why(&story, request->repo, argument_string(arguments, "subject"), &options,
+			     err);
+	if (status == BUGBORN_OK)
+		request->data = report_story_json(story);
+	bugborn_story_free(story);
 	return status;
 }
 
@@ -212,7 +264,7 @@ static bugborn_status run_affected(struct tool_request *request, const json_t *a
 
 #define CRASH \
 	{ "report", PARAM_STRING, "The stack trace, sanitizer's report or compiler's error, as it was printed." }, \
-	{ "at", PARAM_STRINGS, "Where it goes wrong, the innermost first: PATH:LINE, PATH:FUNCTION or FUNCTION." }, \
+	{ "at", PARAM_STRINGS, "Where it goes wrong, the innermost first: PATH, PATH:LINE, PATH:LINE-LINE, PATH:NAME, or the NAME of a function or class." }, \
 	{ "bad", PARAM_STRING, "The revision that crashed; by default HEAD." }, \
 	{ "good", PARAM_STRINGS, "Revisions that are known not to have the bug." }, \
 	{ "top", PARAM_NUMBER, "How many candidates to list; by default 5." }
@@ -228,6 +280,8 @@ static const struct answer_tool answer_tools[] = {
 		QUERY,
 		{ "introduced", PARAM_STRINGS, "The introducing commits, if known; by default what find names." },
 		{ "tags", PARAM_STRINGS, "Judge only tags that match these shell patterns, and give the reason for each." },
+		{ "trees", PARAM_STRINGS, "Folders inside the served one, such as vendored copies, to judge by their content." },
+		{ "base", PARAM_STRING, "The release that those folders were made from, whose history they share." },
 		{ "risk_percent", PARAM_NUMBER, "Also clear releases whose probability of having the bug is at most this many percent. That is a guess; leave it out unless the user asks." },
 		{ NULL } }, run_affected },
 	{ "suspect", "Before there is a fix: rank the commits that may have caused a crash or failure, with probabilities and evidence. Needs a report or a place.", (const struct param[]){
@@ -239,13 +293,19 @@ static const struct answer_tool answer_tools[] = {
 		{ "earliest_bad", PARAM_STRING, "The last commit that failed a test." },
 		{ "skip", PARAM_STRINGS, "Commits that cannot be tested." },
 		{ NULL } }, run_bisect },
+	{ "why", "The story of a line, a function or a text: the commits that changed it, newest first, through moves and reformatting, each with its first release.", (const struct param[]){
+		{ "subject", PARAM_STRING, "PATH:LINE, PATH:LINE-LINE, PATH:FUNCTION, or a text to look for in all diffs.", true },
+		{ "is_text", PARAM_SWITCH, "The subject is a text, though it looks like a place." },
+		{ "rev", PARAM_STRING, "The revision to look back from; by default HEAD." },
+		{ "top", PARAM_NUMBER, "How many steps to list; by default 20." },
+		{ NULL } }, run_why },
 	{ NULL },
 };
 
 /* Each history tool takes these as well, to say whose past it reads. */
 static const struct param vantage[] = {
-	{ "fix", PARAM_STRINGS, "The fix, as a git revision; only its ancestors can be seen. By default HEAD." },
-	{ "staged", PARAM_SWITCH, "The fix is not committed yet, so HEAD can be seen too." },
+	{ "fix", PARAM_STRINGS, "The fix that is being judged, as a git revision: only its ancestors can be seen, with messages masked. Without it, any commit can." },
+	{ "staged", PARAM_SWITCH, "The fix that is being judged is not committed yet." },
 	{ NULL },
 };
 /* clang-format on */
@@ -313,8 +373,41 @@ static bugborn_status run_answer_tool(struct tool_request *request, const struct
 
 	if (status == BUGBORN_OK)
 		status = tool->run(request, arguments, err);
+	if (request->data)
+		page_fit(request->data);
 	json_decref(arguments);
 	return status;
+}
+
+/* Without a fix the tools see HEAD's past, and that of the commit which is asked about. */
+static bugborn_status open_vantage(struct inquiry **out, struct tool_request *request,
+				   const char *asked, bugborn_error *err)
+{
+	bugborn_query *query = &request->query;
+	commit_no tips[2];
+	bugborn_status status;
+	size_t count = 1;
+
+	if (query->fixes || query->staged)
+		return inquiry_open(out, request->repo, query, "tools", err);
+	status = repo_commit(&tips[0], request->repo, "HEAD", query, err);
+	if (status != BUGBORN_OK)
+		return status;
+	if (asked && repo_commit(&tips[1], request->repo, asked, query, NULL) == BUGBORN_OK)
+		count++;
+	*out = tools_browse(request->repo, query, tips, count);
+	return BUGBORN_OK;
+}
+
+/* The tools know only hashes. A name for a commit that they may not see is left to fail. */
+static void spell_as_hash(json_t *arguments, const struct inquiry *inquiry)
+{
+	const char *name = optional_string(arguments, "commit");
+	struct oid id;
+
+	if (name && git_resolve(&id, inquiry->repo->git, name, NULL) == BUGBORN_OK &&
+	    past_has(inquiry->past, history_find_commit(inquiry->history, &id)))
+		json_object_set_new(arguments, "commit", json_string(oid_hex(&id).digits));
 }
 
 static bugborn_status run_tool(struct tool_request *request, const struct tool *tool,
@@ -333,9 +426,11 @@ static bugborn_status run_tool(struct tool_request *request, const struct tool *
 		goto done;
 	request->query.fixes = list_argument(request, place, "fix");
 	request->query.staged = json_is_true(json_object_get(place, "staged"));
-	status = inquiry_open(&inquiry, request->repo, &request->query, tool->name, err);
-	if (status == BUGBORN_OK)
-		status = tool_run(request->text, tool, inquiry, own, PAGE_TOKENS, err);
+	status = open_vantage(&inquiry, request, optional_string(own, "commit"), err);
+	if (status != BUGBORN_OK)
+		goto done;
+	spell_as_hash(own, inquiry);
+	status = tool_run(request->text, tool, inquiry, own, PAGE_TOKENS, err);
 done:
 	inquiry_free(inquiry);
 	json_decref(place);

@@ -5,7 +5,8 @@
 
 enum {
 	MAX_HEADINGS = 64, /* Of one name in one file. */
-	MAX_MENTIONS = 12, /* Other lines with the name that are parsed, if no heading has a body. */
+	MAX_MENTIONS =
+		12, /* Other lines with the name that are parsed, if no heading has a body. */
 	MAX_TRIES = 4,
 };
 
@@ -102,7 +103,8 @@ static void find_at_headings(definition_vec *out, const struct text *text, struc
 		    !span_equal(heading.name, name))
 			continue;
 		tried++;
-		if (read_at_heading(&found, text, outline, line, &heading) && has_body(&found, text))
+		if (read_at_heading(&found, text, outline, line, &heading) &&
+		    has_body(&found, text))
 			vec_push(out, found);
 	}
 }
@@ -175,10 +177,20 @@ static struct span cut_last_part(struct span *rest)
 	return last;
 }
 
+/* 0 if it is no number. */
+static uint64_t number_in(struct span digits)
+{
+	uint64_t number = 0;
+
+	for (size_t i = 0; i < digits.len && span_is_number(digits) && number < UINT32_MAX; i++)
+		number = 10 * number + (digits.at[i] - '0');
+	return number;
+}
+
 bool definition_named(struct definition *out, const struct text *text, struct outline *outline,
 		      struct span wanted)
 {
-	uint64_t line = span_is_number(wanted) ? g_ascii_strtoull(wanted.at, NULL, 10) : 0;
+	uint64_t line = number_in(wanted);
 	struct span name = cut_last_part(&wanted), scope = cut_last_part(&wanted);
 	definition_vec found = { 0 };
 	int best = -1;
@@ -229,7 +241,7 @@ static bool may_define(struct span line, const char *name, size_t len)
 }
 
 bool definition_lines_of(struct line_range *out, const struct text *text, struct outline *outline,
-			    struct span name)
+			 struct span name)
 {
 	const char *at = text->data, *end = at + text->size;
 	struct definition around;

@@ -57,7 +57,8 @@ static bool read_after_keyword(struct heading *out, struct span line)
 
 		out->is_function = span_is_among(word, "def defp fn fun function sub");
 		if (!out->is_function &&
-		    !span_is_among(word, "struct class namespace impl interface trait module object"))
+		    !span_is_among(word,
+				   "struct class namespace impl interface trait module object"))
 			continue;
 		if (!out->is_function && memchr(line.at, '(', line.len) && !ends_in_any(line, ":"))
 			return false;
@@ -161,7 +162,6 @@ bool word_looks_like_code(struct span word, struct span prose)
 	for (size_t i = 1; i < word.len; i++)
 		if (word.at[i] == '_' || g_ascii_isupper(word.at[i]))
 			return true;
-	return span_starts_with(after, "(") ||
-	       (ends_in_any(before, "`'\".:") && after.len && after.at[0] &&
-		strchr("`'\"", after.at[0]));
+	return span_starts_with(after, "(") || (ends_in_any(before, "`'\".:") && after.len &&
+						after.at[0] && strchr("`'\"", after.at[0]));
 }

@@ -13,9 +13,9 @@ const struct trace_policy tools_policy = {
 	{ LINE_RESPACED | LINE_MOVED | LINE_REFACTORED | LINE_CHANGED | LINE_CARRIED, 0.75, 0.5 }
 };
 
-static const char *verb_for(enum line_change line_change)
+const char *step_verb(const struct step *step)
 {
-	switch (line_change) {
+	switch (step->line_change) {
 	case LINE_NEW:
 		return "wrote";
 	case LINE_RESPACED:
@@ -31,7 +31,7 @@ static const char *verb_for(enum line_change line_change)
 	}
 }
 
-static const char *step_path(const struct inquiry *inquiry, const struct step *step)
+const char *step_path(const struct inquiry *inquiry, const struct step *step)
 {
 	return history_path(inquiry->history, history_change(inquiry->history, step->change)->path);
 }
@@ -72,7 +72,7 @@ static void view_step(struct tool_call *call, const struct step *step)
 	struct text *text = step_text(call->inquiry, step);
 
 	view_commit(call->out, call->inquiry, step->commit);
-	g_string_append_printf(call->out, "\n  %s %s:%u: ", verb_for(step->line_change),
+	g_string_append_printf(call->out, "\n  %s %s:%u: ", step_verb(step),
 			       step_path(call->inquiry, step), step->line + 1);
 	view_line(call->out,
 		  text ? span_trim(text_line(text, step->line)) : span_of("[unreadable]"));

@@ -3,6 +3,7 @@
 #define BUGBORN_TOOLS_CALL_H
 
 #include "base/error.h"
+#include "history/text_search.h"
 #include "tools/tools.h"
 #include "tools/view.h"
 
@@ -17,28 +18,27 @@ struct tool_call {
 	GString *out;		/* Every page up to the one that was asked for. */
 	size_t wanted;		/* Tokens, to the end of that page. */
 	size_t counted, tokens; /* So many bytes of `out` are known to have so many. */
-	size_t bytes_read;
-	size_t unreadable; /* Objects that a search had to pass over. */
-	bool met_path;	   /* A search came upon a file in `path`. */
+	size_t unreadable;	/* Objects that a search had to pass over. */
+	bool met_path;		/* A search came upon a file in `path`. */
 };
 
-/* False once the page is full, or the query is canceled, or the call has read its share. */
+/* False once the page is full, or the query is canceled. */
 bool call_goes_on(struct tool_call *call);
 
 /* The file at the call's path and commit. The caller releases `out`, unless this fails. */
 bugborn_status call_read_file(struct traced_file *out, struct tool_call *call, bugborn_error *err);
 
-/* Whether `path` is `place` or lies in that folder. "" holds everything. */
-bool path_is_in(const char *path, const char *place);
-
 /* Whether a search is to read this file. It notes that the call's path exists. */
 bool call_reaches(struct tool_call *call, const char *path);
+
+/* The same for a commit, by the files that it changed. */
+bool call_reaches_commit(struct tool_call *call, commit_no commit);
 
 /* After a search: to find nothing under a mistyped path would pass for proof. */
 bugborn_status call_check_path(struct tool_call *call, bugborn_error *err);
 
-/* Every commit that the call can see, newest first. */
-void call_list_commits(u32_vec *out, const struct tool_call *call);
+/* Visit, newest first, the commits that added or removed the call's "text" under its path. */
+void call_search_history(struct tool_call *call, text_visit *visit, void *payload);
 
 /* Returns whether to go on. */
 typedef bool file_visit(const char *path, const struct text *text, void *payload);

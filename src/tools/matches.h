@@ -13,6 +13,9 @@ struct file_matches {
 struct file_matches matches_begin(const struct tool_call *call, const char *path);
 
 /* `prefix` goes before each line's number. */
+void matches_add(struct file_matches *matches, const char *prefix, uint32_t line, struct span code);
+
+/* Add those of the lines that hold the text. */
 void matches_add_lines(struct file_matches *matches, const char *prefix, const struct text *text,
 		       struct line_range lines);
 void matches_end(const struct file_matches *matches);

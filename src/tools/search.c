@@ -1,4 +1,5 @@
 /* The tools that search history: old diffs and old messages. Texts are literal. */
+#include "history/text_search.h"
 #include "tools/call.h"
 #include "tools/matches.h"
 
@@ -6,17 +7,8 @@
 
 struct diff_search {
 	struct tool_call *call;
-	bool has_path; /* If not, only the files below are searched. */
 	u32_vec files; /* A set of paths, which gains each file's earlier names. */
 };
-
-static bool is_searched(const struct diff_search *search, const struct change *change)
-{
-	const char *path = history_path(search->call->inquiry->history, change->path);
-
-	return u32_set_has(&search->files, change->path) ||
-	       (search->has_path && call_reaches(search->call, path));
-}
 
 static void add_file(struct diff_search *search, path_no path)
 {
@@ -38,7 +30,6 @@ static void search_change(GString *out, struct diff_search *search, const struct
 		struct file_matches matches = matches_begin(call, edit.new.path);
 
 		matches.out = out;
-		call->bytes_read += edit.new.text->size;
 		if (source.path != NONE && source.path != change->path)
 			add_file(search, source.path);
 		for (uint32_t i = 0; i < edit.hunk_count; i++) {
@@ -63,7 +54,7 @@ static void search_commit(struct diff_search *search, commit_no commit)
 		return;
 	/* Chosen first, or a rename would add its old name, whose deletion would match. */
 	for (change_no i = entry->first_change; i < entry->first_change + entry->change_count; i++)
-		if (is_searched(search, history_change(call->inquiry->history, i)))
+		if (u32_set_has(&search->files, history_change(call->inquiry->history, i)->path))
 			vec_push(&changes, i);
 	found = g_string_new("");
 	vec_each (change, &changes)
@@ -78,38 +69,58 @@ static void search_commit(struct diff_search *search, commit_no commit)
 	vec_release(&changes);
 }
 
+/* A few files are read whole, under their earlier names too. */
+static void search_files(struct diff_search *search)
+{
+	u32_vec commits = past_commits(search->call->inquiry->past);
+
+	for (size_t i = 0; i < commits.len && call_goes_on(search->call); i++)
+		search_commit(search, commits.at[i]);
+	vec_release(&commits);
+}
+
+static bool view_text_change(const struct text_change *change, void *payload)
+{
+	struct tool_call *call = payload;
+	struct file_matches matches = { 0 };
+
+	view_commit(call->out, call->inquiry, change->commit);
+	g_string_append_c(call->out, '\n');
+	vec_each (match, &change->matches) {
+		if (matches.path != match->path) {
+			matches_end(&matches);
+			matches = matches_begin(call, match->path);
+		}
+		matches_add(&matches, match->is_removed ? "-" : "+", match->line,
+			    span_of(match->code));
+	}
+	matches_end(&matches);
+	g_string_append_c(call->out, '\n');
+	return call_goes_on(call);
+}
+
 bugborn_status tool_search_diffs(struct tool_call *call, bugborn_error *err)
 {
-	struct diff_search search = { call, *argument_string(call->arguments, "path") != '\0' };
-	u32_vec commits = { 0 };
+	struct inquiry *inquiry = call->inquiry;
+	struct diff_search search = { call };
+	path_no file = history_find_path(inquiry->history, call->path);
 
-	vec_each (file, &call->inquiry->files)
-		if (!search.has_path)
+	if (file != NONE && past_log(inquiry->past, file)->len)
+		add_file(&search, file);
+	vec_each (fixed, &inquiry->files)
+		if (!*argument_string(call->arguments, "path"))
 			add_file(&search,
-				 history_find_path(call->inquiry->history, file->edit.old.path));
-	call_list_commits(&commits, call);
-	for (size_t i = 0; i < commits.len && call_goes_on(call); i++)
-		search_commit(&search, commits.at[i]);
-	vec_release(&commits);
+				 history_find_path(inquiry->history, fixed->edit.old.path));
+	call->met_path = search.files.len;
+	if (search.files.len)
+		search_files(&search);
+	else
+		call_search_history(call, view_text_change, call);
 	vec_release(&search.files);
 	return call_check_path(call, err);
 }
 
 /* Messages */
-
-static bool changes_path(struct tool_call *call, commit_no commit)
-{
-	const struct history *history = call->inquiry->history;
-	const struct history_commit *entry = history_commit(history, commit);
-
-	for (uint32_t i = 0; i < entry->change_count; i++) {
-		const struct change *change = history_change(history, entry->first_change + i);
-
-		if (call_reaches(call, history_path(history, change->path)))
-			return true;
-	}
-	return !*call->path;
-}
 
 /* Takes over `message`. */
 static bool has_words(char *message, char **words)
@@ -133,14 +144,14 @@ bugborn_status tool_search_messages(struct tool_call *call, bugborn_error *err)
 {
 	const struct history *history = call->inquiry->history;
 	char **words = g_strsplit(argument_string(call->arguments, "words"), " ", -1);
-	u32_vec commits = { 0 };
+	u32_vec commits = past_commits(call->inquiry->past);
 
-	call_list_commits(&commits, call);
 	for (size_t i = 0; i < commits.len && call_goes_on(call); i++) {
 		commit_no commit = commits.at[i];
 
 		call->unreadable += history_commit(history, commit)->gap != GAP_NONE;
-		if (changes_path(call, commit) && message_has(call->inquiry, commit, words)) {
+		if (call_reaches_commit(call, commit) &&
+		    message_has(call->inquiry, commit, words)) {
 			view_commit(call->out, call->inquiry, commit);
 			g_string_append_c(call->out, '\n');
 		}

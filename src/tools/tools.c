@@ -2,7 +2,6 @@
 #include "tools/call.h"
 
 enum {
-	MAX_READ_MIB = 512, /* Of old versions, by one call. It bounds the time on any machine. */
 	MAX_PAGE = 1000,
 	MAX_RENAMES = 20,
 	SHORTEST_HASH = 4,
@@ -10,7 +9,7 @@ enum {
 };
 
 /* clang-format off */
-#define COMMIT { "commit", PARAM_STRING, "A hash, perhaps with ^; by default the fix's parent." }
+#define COMMIT { "commit", PARAM_STRING, "A revision; by default the fix's parent, or HEAD without a fix." }
 #define FILE_PATH { "path", PARAM_STRING, "The file's path from the repository's root.", true }
 #define PAGE { "page", PARAM_NUMBER, "Which page of a long result, from 1." }
 #define FUNCTION { "function", PARAM_STRING, "Its name, or the number of a line in it.", true }
@@ -21,7 +20,7 @@ enum {
 
 const struct tool history_tools[] = {
 	{ "show_commit", "A commit's message and diff; only a path's part, or the hunks that hold a text.", (const struct param[]){
-		{ "commit", PARAM_STRING, "A hash, perhaps with ^.", true },
+		{ "commit", PARAM_STRING, "A revision.", true },
 		{ "path", PARAM_STRING, "Show only this file or folder." },
 		{ "text", PARAM_STRING, "Show only the changes around this exact text." },
 		PAGE, { NULL } }, tool_show_commit },
@@ -42,9 +41,9 @@ const struct tool history_tools[] = {
 		PLACE, COMMIT, PAGE, { NULL } }, tool_use_history },
 	{ "first_commit", "The commit that first brought a text into the tree, through any moves.", (const struct param[]){
 		TEXT, PLACE, COMMIT, PAGE, { NULL } }, tool_first_commit },
-	{ "search_diffs", "The commits that added or removed lines holding a text, in the fix's files or a path.", (const struct param[]){
+	{ "search_diffs", "The commits that added or removed lines holding a text, in the fix's files or a path. In a folder it matches whole words.", (const struct param[]){
 		TEXT,
-		{ "path", PARAM_STRING, "A file, a folder, or . for all; by default the fix's files." },
+		{ "path", PARAM_STRING, "A file, a folder, or . for all; by default the fix's files, or all without a fix." },
 		PAGE, { NULL } }, tool_search_diffs },
 	{ "search_messages", "The commits whose message has all these words; with only a path, its log.", (const struct param[]){
 		{ "words", PARAM_STRING, "Words between spaces, in any case and order." },
@@ -133,17 +132,29 @@ bugborn_status tools_resolve(commit_no *out, const struct inquiry *inquiry, cons
 		return BUGBORN_OK;
 	if (!*revision)
 		return error_fail(err, BUGBORN_ENOTFOUND, "no history comes before this fix");
-	error_set(err, "'%.100s' names no commit before the fix", revision);
-	error_hint(err, "give a hash as the tools show it; branches and tags are not known here");
+	error_set(err, "'%.100s' names no commit%s", revision,
+		  inquiry->message ? " before the fix" : "");
+	error_hint(err, "give a hash as the tools show it");
 	return BUGBORN_ENOTFOUND;
 }
 
-/* What tools share */
-
-static bool has_read_its_share(const struct tool_call *call)
+struct inquiry *tools_browse(bugborn_repo *repo, const bugborn_query *query, const commit_no *tips,
+			     size_t count)
 {
-	return call->bytes_read >> 20 >= MAX_READ_MIB;
+	struct inquiry *inquiry = g_new(struct inquiry, 1);
+
+	*inquiry = (struct inquiry){ repo,
+				     repo->history,
+				     g_memdup2(query, sizeof(*query)),
+				     { repo },
+				     past_new(repo, tips, count),
+				     .paths = g_string_chunk_new(1024),
+				     .answer = answer_new("browse", 0) };
+	vec_push(&inquiry->parts, (struct fix_part){ .parent = tips[0] });
+	return inquiry;
 }
+
+/* What tools share */
 
 bool call_goes_on(struct tool_call *call)
 {
@@ -151,8 +162,7 @@ bool call_goes_on(struct tool_call *call)
 		(struct span){ call->out->str + call->counted, call->out->len - call->counted });
 	call->counted = call->out->len;
 	/* Twice: counted in pieces, a text has a few more tokens than it has whole. */
-	return call->tokens <= 2 * call->wanted && !has_read_its_share(call) &&
-	       !query_is_canceled(call->inquiry->query);
+	return call->tokens <= 2 * call->wanted && !query_is_canceled(call->inquiry->query);
 }
 
 bugborn_status call_read_file(struct traced_file *out, struct tool_call *call, bugborn_error *err)
@@ -174,13 +184,6 @@ bugborn_status call_read_file(struct traced_file *out, struct tool_call *call, b
 	return status;
 }
 
-bool path_is_in(const char *path, const char *place)
-{
-	size_t len = strlen(place);
-
-	return !len || (strncmp(path, place, len) == 0 && (!path[len] || path[len] == '/'));
-}
-
 bool call_reaches(struct tool_call *call, const char *path)
 {
 	bool is_in = path_is_in(path, call->path);
@@ -198,14 +201,38 @@ bugborn_status call_check_path(struct tool_call *call, bugborn_error *err)
 	return BUGBORN_ENOTFOUND;
 }
 
-void call_list_commits(u32_vec *out, const struct tool_call *call)
+bool call_reaches_commit(struct tool_call *call, commit_no commit)
 {
-	const struct past *past = call->inquiry->past;
+	const struct history *history = call->inquiry->history;
+	const struct history_commit *entry = history_commit(history, commit);
 
-	for (commit_no commit = past->end; commit--;)
-		if (past_has(past, commit))
-			vec_push(out, commit);
-	history_sort_newest_first(past->history, out);
+	for (uint32_t i = 0; i < entry->change_count && *call->path; i++) {
+		const struct change *change = history_change(history, entry->first_change + i);
+
+		if (call_reaches(call, history_path(history, change->path)))
+			return true;
+	}
+	return !*call->path;
+}
+
+void call_search_history(struct tool_call *call, text_visit *visit, void *payload)
+{
+	struct inquiry *inquiry = call->inquiry;
+	struct text_search search = {
+		&inquiry->reader, inquiry->query, span_of(argument_string(call->arguments, "text")),
+		call->path,	  visit,	  payload
+	};
+	u32_vec commits = past_commits(inquiry->past);
+	size_t kept = 0;
+
+	vec_each (commit, &commits)
+		if (call_reaches_commit(call, *commit) ||
+		    history_commit(inquiry->history, *commit)->gap)
+			commits.at[kept++] = *commit;
+	commits.len = kept;
+	text_search_run(&search, &commits);
+	call->unreadable += search.gaps;
+	vec_release(&commits);
 }
 
 /* Running */
@@ -282,9 +309,6 @@ static bugborn_status finish(struct tool_call *call, bugborn_error *err)
 	if (call->unreadable)
 		g_string_append_printf(call->out, "[%zu objects are missing or cut off]\n",
 				       call->unreadable);
-	if (has_read_its_share(call))
-		g_string_append_printf(call->out, "[stopped after %d MiB: give a narrower path]\n",
-				       MAX_READ_MIB);
 	return BUGBORN_OK;
 }
 

@@ -1,7 +1,7 @@
 /*
  * The tools with which a model, ours or an MCP client's, looks into the history before a fix.
  *
- * They only read. They see the fix's ancestors and nothing else: no later commit, no branch and no
+ * They only read. They see an inquiry's past and nothing else: no later commit, no branch and no
  * tag. They answer in plain text, a page at a time, and stop working once the page is full.
  */
 #ifndef BUGBORN_TOOLS_TOOLS_H
@@ -35,8 +35,19 @@ bugborn_status tool_run(GString *out, const struct tool *tool, struct inquiry *i
 bugborn_status tools_resolve(commit_no *out, const struct inquiry *inquiry, const char *revision,
 			     bugborn_error *err);
 
+/*
+ * An inquiry that judges no bug, and sees these commits and their ancestors. The first stands in
+ * for the fix's parent. Its messages are not masked.
+ */
+struct inquiry *tools_browse(bugborn_repo *repo, const bugborn_query *query, const commit_no *tips,
+			     size_t count);
+
 /* How the tools follow a line: through every kind of change. */
 extern const struct trace_policy tools_policy;
+
+/* What a step did to its line, such as "changed". */
+const char *step_verb(const struct step *step);
+const char *step_path(const struct inquiry *inquiry, const struct step *step);
 
 /* The file as the step left it; NULL if it cannot be read. */
 struct text *step_text(struct inquiry *inquiry, const struct step *step);

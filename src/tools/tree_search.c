@@ -16,8 +16,7 @@ struct tree_search {
 };
 
 /* A new reference to the blob's text if it holds what is sought, or else NULL. */
-static struct text *read_if_holding(struct tree_search *search, const struct oid *blob,
-				    size_t *bytes_read)
+static struct text *read_if_holding(struct tree_search *search, const struct oid *blob)
 {
 	struct text *text = NULL;
 	GBytes *bytes;
@@ -28,8 +27,6 @@ static struct text *read_if_holding(struct tree_search *search, const struct oid
 	    BUGBORN_OK) {
 		search->call->unreadable++;
 	} else {
-		if (bytes_read)
-			*bytes_read += g_bytes_get_size(bytes);
 		if (span_holds(span_of_bytes(bytes), search->text))
 			text = text_new(g_bytes_ref(bytes));
 		g_bytes_unref(bytes);
@@ -50,7 +47,7 @@ static void search_file(const char *path, const struct oid *none G_GNUC_UNUSED,
 	if (search->is_over || !call_reaches(search->call, path) ||
 	    (search->folder && !path_is_in(path, search->folder)) || !call_goes_on(search->call))
 		return;
-	text = read_if_holding(search, blob, NULL);
+	text = read_if_holding(search, blob);
 	if (text)
 		search->is_over = !search->visit(path, text, search->payload);
 	text_unref(text);
@@ -137,9 +134,9 @@ static bool find_holder(struct source *out, struct descent *descent, commit_no c
 	return true;
 }
 
-static bool blob_holds(struct tree_search *search, const struct oid *blob, size_t *bytes_read)
+static bool blob_holds(struct tree_search *search, const struct oid *blob)
 {
-	struct text *text = read_if_holding(search, blob, bytes_read);
+	struct text *text = read_if_holding(search, blob);
 
 	text_unref(text);
 	return text != NULL;
@@ -158,7 +155,7 @@ static bool step_back(struct source *out, struct descent *descent, const struct 
 
 		found = edit_from_parent(&edit, out, &inquiry->reader, change, i, NULL) ==
 				BUGBORN_OK &&
-			out->path != NONE && blob_holds(&descent->search, &out->blob, NULL);
+			out->path != NONE && blob_holds(&descent->search, &out->blob);
 		edit_release(&edit);
 	}
 	for (uint32_t i = 0; i < entry->parent_count && !found; i++)
@@ -184,37 +181,29 @@ static const struct change *descend(struct descent *descent, struct source holde
 	return change;
 }
 
-/* For a text that is gone there is nothing to follow, so every version of every file is read. */
-static const struct change *read_from_the_start(struct descent *descent)
+static bool keep_oldest(const struct text_change *change, void *payload)
 {
-	struct tool_call *call = descent->search.call;
-	const struct history *history = call->inquiry->history;
-	const struct change *found = NULL;
-	u32_vec commits = { 0 };
+	change_no *oldest = payload;
 
-	call_list_commits(&commits, call);
-	while (commits.len && !found && call_goes_on(call)) {
-		const struct history_commit *entry =
-			history_commit(history, commits.at[--commits.len]);
+	vec_each (match, &change->matches)
+		if (!match->is_removed)
+			*oldest = match->change;
+	return true;
+}
 
-		descent->is_cut |= entry->gap != GAP_NONE;
-		for (uint32_t i = 0; i < entry->change_count && !found; i++) {
-			const struct change *change =
-				history_change(history, entry->first_change + i);
+/* For a text that is gone there is nothing to follow, so all diffs are searched. */
+static const struct change *search_all_diffs(struct tool_call *call)
+{
+	change_no oldest = NONE;
 
-			if (call_reaches(call, history_path(history, change->path)) &&
-			    blob_holds(&descent->search, &change->blob, &call->bytes_read))
-				found = change;
-		}
-	}
-	vec_release(&commits);
-	return found;
+	call_search_history(call, keep_oldest, &oldest);
+	return oldest == NONE ? NULL : history_change(call->inquiry->history, oldest);
 }
 
 static void view_first(struct descent *descent, const struct change *change)
 {
 	struct tool_call *call = descent->search.call;
-	struct text *text = read_if_holding(&descent->search, &change->blob, NULL);
+	struct text *text = read_if_holding(&descent->search, &change->blob);
 
 	view_commit(call->out, call->inquiry, change->commit);
 	g_string_append_c(call->out, '\n');
@@ -237,7 +226,7 @@ bugborn_status tool_first_commit(struct tool_call *call, bugborn_error *err)
 	if (find_holder(&holder, &descent, call->commit, near)) {
 		first = descend(&descent, holder);
 	} else {
-		first = read_from_the_start(&descent);
+		first = search_all_diffs(call);
 		g_string_append(call->out, first ? "[the text was removed later]\n" : "");
 	}
 	if (first)

@@ -96,9 +96,9 @@ void view_name(GString *out, const struct edit *edit)
 		g_string_append_printf(out, " (renamed from %s)", edit->old.path);
 	else if (edit->is_binary)
 		g_string_append(out, " (binary)");
-	else if (!edit->old.lines)
+	else if (!edit->old.text->lines)
 		g_string_append(out, " (new)");
-	else if (!edit->new.lines)
+	else if (!edit->new.text->lines)
 		g_string_append(out, " (deleted)");
 	g_string_append_c(out, '\n');
 }
@@ -164,7 +164,7 @@ char *view_message(const struct inquiry *inquiry, commit_no commit)
 {
 	char *whole =
 		git_message(inquiry->repo->git, &history_commit(inquiry->history, commit)->id);
-	char *masked = mask_message(whole);
+	char *masked = inquiry->message ? mask_message(whole) : g_strdup(whole);
 
 	g_free(whole);
 	return masked;

@@ -1,4 +1,4 @@
-/* Code, diffs and commits as a model reads them. Every message is masked on its way. */
+/* Code, diffs and commits as a model reads them. While a bug is judged, messages are masked. */
 #ifndef BUGBORN_TOOLS_VIEW_H
 #define BUGBORN_TOOLS_VIEW_H
 

@@ -100,6 +100,20 @@ class Briefing(Case):
         self.assertIn("Fixes: tag", str(self.briefing().body["messages"][0]))
         self.assertIn("an advisory", str(self.briefing("--vulnerability").body["messages"][0]))
 
+    def test_what_the_fix_calls_and_names_is_looked_up(self) -> None:
+        self.git("reset", "-q", "--hard", self.other)
+        chip = self.commit("drive the rtl8125", {"chip.c": "int rtl8125;\n"})
+        self.commit("add limits", {"ring.h": "#define RING_LAST(n) ((n) - 1)\n"})
+        self.git("tag", "v1.0")
+        self.edit("fix\n\nIt fails on rtl8125.", "ring.c", "<= slots", "<= RING_LAST(slots)")
+        self.git("tag", "v1.1")
+        request = self.briefing()
+        self.assertIn("#define RING_LAST(n) ((n) - 1)", request.quoted("definitions"))
+        self.assertIn(request.quoted("origins")[len("rtl8125: ") :][:1], self.letter(request, chip))
+        self.assertRegex(self.entry(request, self.bug), r"\(\d+%, 6 days old, first in v1.0\)")
+        self.assertNotIn("v1.1", request.text)
+        self.assertIn("20, and 6 in one turn", request.text)
+
     def test_a_long_fix_does_not_crowd_out_the_candidates(self) -> None:
         def tables(step: int) -> dict[str, str]:
             rows = "".join(f"int row{number} = {number * step};\n" for number in range(900))

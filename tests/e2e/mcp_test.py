@@ -219,7 +219,47 @@ class Canceling(Scripted):
             self.assertFalse(Path("/proc", (self.home / "pid").read_text().strip()).exists())
 
 
+class Browsing(Case):
+    """Without a fix, nothing is being judged."""
+
+    def test_any_revision_is_seen_with_its_whole_message(self) -> None:
+        self.git("tag", "v1", self.bug)
+        self.switch("side", self.born)
+        self.commit("side", {"side.c": "int side;\n"})
+        self.switch("main")
+        self.assertIn(f"Fixes: {self.bug[:12]}", self.call("show_commit", commit="HEAD"))
+        self.assertIn("i <= size", self.call("read_file", path="ring.c", commit="v1"))
+        self.assertIn("int side", self.call("read_file", path="side.c", commit="side"))
+        self.assertIn("i <= size", self.call("show_commit", commit="v1", fix=self.fix))
+        self.assert_lists(self.call("search_diffs", text="A ring"), self.born)
+
+    def test_why_gives_the_commands_answer(self) -> None:
+        story = json.loads(self.call("why", subject="ring.c:17", rev="HEAD^"))
+        self.assertEqual([story], self.printed("why", "--format=json", "--rev=HEAD^", "ring.c:17"))
+
+    def test_a_long_answer_is_cut_to_a_page_and_says_so(self) -> None:
+        refs = "".join(f"create refs/tags/v1.{n} {self.bug}\n" for n in range(900))
+        self.git("update-ref", "--stdin", stdin=refs)
+        text = self.call("affected", tags=["v*"])
+        answer = json.loads(text)
+        self.assertLess(len(text), 24000)
+        self.assertEqual(len(answer["tags"]) + answer["left_out"]["tags"], 900)
+        self.assertIn("page", [warning["code"] for warning in answer["warnings"]])
+
+    def test_affected_judges_only_folders_inside_the_served_one(self) -> None:
+        self.git("tag", "v1", self.other)
+        self.write({"copy/ring.c": self.git("show", "v1:ring.c") + "\n"})
+        answer = json.loads(self.call("affected", trees=["copy"], base="v1"))
+        self.assertEqual(len(answer["trees"]), 1)
+        self.assertIn("inside the served", self.call("affected", fails=True, trees=[".."]))
+
+
 class Tools(Case):
+    def call(self, tool: str, fails: bool = False, **arguments: Any) -> str:
+        """HEAD is the fix, unless the test says otherwise."""
+        vantage = {} if "staged" in arguments else {"fix": "HEAD"}
+        return super().call(tool, fails, **(vantage | arguments))
+
     def test_show_commit(self) -> None:
         shown = self.call("show_commit", commit=self.rename[:8] + "^")
         self.assert_lists(shown, self.bug)
@@ -369,7 +409,7 @@ class Tools(Case):
         self.git("merge", "-q", "-m", "merge", "side")
         later = self.commit("secret", {"ring.c": RING + "secret\n"})
         self.assertIn("secret", self.call("search_messages", words="secret", staged=True))
-        for commit in later, side, self.fix, "HEAD", "main", "main~3", "0" * 40:
+        for commit in later, side, self.fix, "HEAD", "main", "main~2", "0" * 40:
             refusal = self.call("show_commit", fails=True, fix=self.fix, commit=commit)
             self.assertIn(f"'{commit}' names no commit before the fix", refusal)
         for tool, arguments in {

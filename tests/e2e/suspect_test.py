@@ -132,6 +132,24 @@ class Frames(Case):
         for place in "ring.c:999", "nowhere.c:1", "no_such_function", "ring.c:no_such_function":
             self.assert_refused(f"cannot find '{place}'", "--at", place)
 
+    def test_a_place_may_be_a_file_a_range_or_a_class(self) -> None:
+        self.commit("add a queue", {"q.py": "import os\n\nclass Queue:\n    size = 1\n"})
+        self.assertEqual(
+            self.frames("--at=q.py:Queue", "--at=log.c"), ["Queue q.py:3", "None src/log.c:1"]
+        )
+        self.assertEqual(self.suspect("--at=ring.c:16-18")["inducing"], [self.bug])
+
+    def test_a_bundle_s_frame_is_found_by_name_if_the_package_is_ours(self) -> None:
+        self.commit("add", {"package.json": '{"name": "kit"}', "k.ts": "function tidy() {\n}\n"})
+        frame = "    at tidy (/app/node_modules/{}/dist/index.js:4120:14)"
+        self.assertEqual(self.frames(report=frame.format("kit")), ["tidy k.ts:1"])
+        self.assertEqual(self.frames(report=frame.format("other")), [])
+
+    def test_a_long_log_is_read_around_its_failure(self) -> None:
+        noise = "[ OK ] a case passed in 3 ms\n" * 40000
+        for log in noise + REPORT, REPORT + noise, REPORT.replace("\n", "\r"):
+            self.assertEqual(self.frames(report=log), self.frames(report=REPORT))
+
     def test_a_console_s_log_and_utf_16(self) -> None:
         for data in b"\0\0" + REPORT.replace("\n", "\r\n").encode(), REPORT.encode("utf-16"):
             (self.home / "log").write_bytes(data)
@@ -187,6 +205,63 @@ class Ranking(Case):
         self.assertLess(sum(self.ranking().values()), 0.6)
 
 
+class Words(Case):
+    def hints(self, *args: str, report: str) -> dict[str, str]:
+        warnings = self.suspect(*args, report=report)["warnings"]
+        return {warning["hint"]: warning["code"] for warning in warnings}
+
+    def test_a_missing_name_accuses_its_removal(self) -> None:
+        self.commit("brush: add", {"brush.py": "SOFT_EDGE = 1\nHARD_EDGE = 2\n"})
+        self.git("tag", "v1")
+        bug = self.commit("tidy", {"brush.py": "HARD_EDGE = 2\n"})
+        for n in range(12):
+            self.commit(f"tune {n}", {"part.py": f"step = {n}\n"})
+        answer = self.suspect("--good=v1", report="AttributeError: no attribute 'SOFT_EDGE'")
+        self.assertEqual(answer["inducing"], [bug])
+        reason = answer["candidates"][0]["evidence"][0]["text"]
+        self.assertEqual(reason, "removed `SOFT_EDGE`, which the report has")
+
+    def test_recency_alone_accuses_nobody(self) -> None:
+        answer = self.suspect(report="It is slower than it used to be.")
+        self.assertEqual(answer["inducing"], [])
+        self.assertIn("no-evidence", [warning["code"] for warning in answer["warnings"]])
+
+    def test_named_versions_are_offered_and_not_applied(self) -> None:
+        self.git("tag", "ring-7_0", self.before)
+        self.git("tag", "ring-7_1", self.log)
+        for report in "It worked in 7.0, but 7.1 does not work.", "After upgrading from 7.0 to 7.1":
+            offers = [
+                h.split(", add ")[1]
+                for h, c in self.hints(report=report).items()
+                if c == "named-bound"
+            ]
+            self.assertEqual(offers, ["--good ring-7_0", "--bad ring-7_1"])
+        report = f"The ring: {self.born[:10]} is fine."
+        self.assertIn(f"if that is so, add --good {self.born[:10]}", self.hints(report=report))
+        self.assertNotIn("named-bound", self.hints("--good", self.born, report=report).values())
+
+    def test_it_says_which_version_the_lines_fit(self) -> None:
+        self.git("tag", "v1.2")
+        self.assertEqual(self.hints(report=REPORT), {})
+        licence = "/*\n" + " * Free.\n" * 30 + " */\n"
+        self.commit("add a licence", {"src/drain.c": licence + DRAIN, "src/ring.c": licence + RING})
+        [(hint, code)] = self.hints(report=REPORT).items()
+        self.assertEqual((code, hint.split(", add ")[1]), ("other-version", "--bad v1.2"))
+
+    def test_where_it_cannot_see_it_accuses_nobody(self) -> None:
+        self.lose(f"{self.tip}:src/ring.c")
+        answer = self.suspect(report=REPORT)
+        self.assertEqual(answer["inducing"], [])
+        self.assertIn("missing-object", [warning["code"] for warning in answer["warnings"]])
+        self.assert_refused("cannot read 'src/ring.c'", "--at=src/ring.c:17")
+
+    def test_a_shallow_clone_accuses_only_with_a_good_commit_in_it(self) -> None:
+        (self.repo / ".git/shallow").write_text(self.bug + "\n")
+        report = "The log is too quiet."
+        self.assertEqual(self.suspect(report=report)["inducing"], [])
+        self.assertEqual(self.suspect("--good", self.bug, report=report)["inducing"], [self.log])
+
+
 class Command(Case):
     def test_formats(self) -> None:
         def printed(name: str) -> str:
@@ -209,7 +284,6 @@ class Command(Case):
     def test_bad_questions(self) -> None:
         self.assert_refused("there is no report")
         self.assert_refused("the report is empty", "--report=-", stdin=" \n")
-        self.assert_refused("limit of 1 MiB", "--report=-", stdin="x" * (2**20 + 1))
         self.assert_refused("needs a fix", "--at=drain", "--method=b")
 
     def test_batch_eval_and_train_take_crashes(self) -> None:

@@ -108,6 +108,35 @@ TEST(python_lists_the_innermost_last)
 		    "pop /opt/app/ring.py:41; C:/My App/main.py:9");
 }
 
+TEST(pytest_faulthandler_and_exception_groups)
+{
+	assert_read("____ test_run ____\n"
+		    "top.py:4: in run\n"
+		    "mid.py:7: \n"
+		    "low.py:9: ZeroDivisionError\n",
+		    "low.py:9; mid.py:7; run top.py:4");
+	assert_read("Current thread 0x7f (most recent call first):\n"
+		    "  File \"low.py\", line 9 in peek\n"
+		    "  File \"top.py\", line 4 in run\n",
+		    "peek low.py:9; run top.py:4");
+	assert_read("  + Exception Group Traceback (most recent call last):\n"
+		    "  |   File \"top.py\", line 4, in run\n"
+		    "    | Traceback (most recent call last):\n"
+		    "    |   File \"low.py\", line 9, in peek\n",
+		    "peek low.py:9 | run top.py:4");
+}
+
+TEST(odd_paths_causes_and_lua)
+{
+	assert_read("    at wrap (file:///my%20app/a.js:1:2)\n"
+		    "  [cause]: TypeError: no\n"
+		    "    at Page (/srv/app/(shop)/[id]/page.tsx:2:14)\n",
+		    "Page /srv/app/(shop)/[id]/page.tsx:2 | wrap ///my app/a.js:1");
+	assert_read("task.lua:18: failed: .../notes/paths.lua:4: attempt to index a nil value\n"
+		    "\tinit.lua:7: in function 'M.setup'\n",
+		    ".../notes/paths.lua:4; M.setup init.lua:7");
+}
+
 TEST(java_lists_the_cause_last)
 {
 	assert_read("java.lang.IllegalStateException: closed\n"
@@ -232,6 +261,8 @@ int main(void)
 		cmocka_unit_test(oss_fuzz),
 		cmocka_unit_test(python_lists_the_innermost_last),
 		cmocka_unit_test(java_lists_the_cause_last),
+		cmocka_unit_test(pytest_faulthandler_and_exception_groups),
+		cmocka_unit_test(odd_paths_causes_and_lua),
 		cmocka_unit_test(csharp),
 		cmocka_unit_test(go_and_rust),
 		cmocka_unit_test(javascript_ruby_and_php),

@@ -12,8 +12,10 @@ enum {
 	EARLIER_FORMS_TOKENS = 300,
 	MESSAGE_TOKENS = 250,
 	REPORT_TOKENS = 3000,
-	BUG_EXCERPT_TOKENS = 2000,
-	VULNERABILITY_EXCERPT_TOKENS = 4000,
+	DEFINITION_TOKENS = 300,
+	BUG_EXCERPT_TOKENS = 1400,
+	VULNERABILITY_EXCERPT_TOKENS = 2700,
+	GLIMPSE_TOKENS = 90, /* Of the diff of a candidate that does not lead. */
 };
 
 /* The leading candidates, whose messages and diffs are quoted. */
@@ -89,6 +91,12 @@ static void quote_fix(struct prompt *out, bool *is_cut, const struct material *m
 	*is_cut |= quote_files(out, material, room / 2);
 	view_earlier_forms(forms, material, MIN(EARLIER_FORMS_TOKENS, room / 16));
 	quote(out, "Those lines as earlier commits left them:", "earlier", forms);
+	view_definitions(forms, material, MIN(DEFINITION_TOKENS, room / 24));
+	quote(out, "What the fix uses is defined so:", "definitions", forms);
+	view_origins(forms, material);
+	quote(out,
+	      "Names in the message, and the commits that brought them into the code:", "origins",
+	      forms);
 	g_string_free(forms, TRUE);
 }
 
@@ -97,7 +105,8 @@ static void quote_fix(struct prompt *out, bool *is_cut, const struct material *m
 /* The margin of the fix's diff has told already what a commit did to the lines there. */
 static bool is_news(const struct material *material, const bugborn_evidence *evidence)
 {
-	if (span_is_among(span_of(evidence->kind), noise))
+	if (span_is_among(span_of(evidence->kind), noise) || strstr(evidence->text, "`#include") ||
+	    strstr(evidence->text, "`import "))
 		return false;
 	if (!evidence->path || !evidence->line || g_str_has_prefix(evidence->kind, "deleted-"))
 		return true;
@@ -178,23 +187,46 @@ static double weigh_claims(double *out, const struct material *material)
 	return sum;
 }
 
+/* How long before the fix it came, and the first release that had it, if one came before the fix.
+ */
+static void view_age(GString *out, const struct material *material, commit_no commit)
+{
+	const struct inquiry *inquiry = material->inquiry;
+	const char *release = first_release_of(&material->releases, commit);
+	int64_t days = (history_commit(inquiry->history, inquiry_tip(inquiry))->clock -
+			history_commit(inquiry->history, commit)->clock) /
+		       86400;
+
+	if (days < 2 * 365)
+		g_string_append_printf(out, "%d days old", (int)MAX(days, 0));
+	else
+		g_string_append_printf(out, "%d years old", (int)(days / 365));
+	if (release)
+		g_string_append_printf(out, ", first in %s", release);
+}
+
+/* With `tokens` it leads. Otherwise it may have a `glimpse` of its diff. */
 static void view_candidate(GString *out, const struct material *material, size_t index,
-			   size_t tokens)
+			   size_t tokens, size_t glimpse)
 {
 	const struct answer_candidate *candidate = candidate_at(material, index);
 	commit_no commit = material->commits.at[index];
 
 	g_string_append_printf(out, "%c = ", material_letter(material, commit));
 	view_commit(out, material->inquiry, commit);
+	g_string_append(out, " (");
 	if (candidate)
-		g_string_append_printf(out, " (%.0f%%)", 100 * candidate->public.probability);
-	g_string_append_c(out, '\n');
+		g_string_append_printf(out, "%.0f%%, ", 100 * candidate->public.probability);
+	view_age(out, material, commit);
+	g_string_append(out, ")\n");
 	if (candidate || tokens)
 		view_repeats(out, material, commit);
 	if (candidate)
 		view_reasons(out, material, candidate, tokens ? MAX_REASONS : 1);
 	if (tokens)
 		view_leader(out, material, commit, tokens);
+	else if (candidate)
+		view_excerpt(out, material, commit, glimpse);
 }
 
 static void quote_candidates(struct prompt *out, const struct material *material, size_t room)
@@ -207,10 +239,11 @@ static void quote_candidates(struct prompt *out, const struct material *material
 
 	tokens = MIN(tokens, room / 4);
 	for (size_t i = 0; i < material->commits.len; i++)
-		view_candidate(list, material, i, (size_t)((double)tokens * claims[i] / sum));
+		view_candidate(list, material, i, (size_t)((double)tokens * claims[i] / sum),
+			       MIN(GLIMPSE_TOKENS, room / 64));
 	quote(out,
 	      "A ranker that cannot read code suggests these commits. The right one is usually "
-	      "among them, but need not be. Some come with parts of their own diffs.",
+	      "among them, but need not be. Most come with parts of their own diffs. Their ages are those at the fix.",
 	      "candidates", list);
 	g_string_free(list, TRUE);
 	g_free(claims);

@@ -4,7 +4,8 @@
  *
  *     the report and the fix's message
  *     the fix within its functions, each line with the commits that changed it    fix_view.c
- *     the candidates, the leading ones with the hunks that bear on the bug        excerpt.c
+ *     the definitions that it uses, and where the message's names began           background.c
+ *     the candidates, with the hunks that bear on the bug                         excerpt.c
  *     which of them were reverted, or repeat one another                          repeats.c
  */
 #ifndef BUGBORN_METHODS_AGENT_BRIEFING_H

@@ -236,12 +236,14 @@ static bugborn_status brief(struct dialogue *dialogue, bugborn_error *err)
 	bugborn_status status =
 		briefing_write(&prompt, &consultation->was_cut, consultation->inquiry, room, err);
 
-	prompt_say(&prompt, "Which commit introduced the bug? Tool calls that you may make: %zu.",
-		   dialogue->calls_left);
-	consult_add_prompt(consultation, dialogue->messages, &prompt, fixed + room);
-	left = consultation->room - MIN(consultation->room, messages_tokens(dialogue->messages));
+	left = consultation->room - fixed - MIN(room, prompt_tokens(&prompt));
 	dialogue->page_tokens = CLAMP(left / 2, MIN_PAGE_TOKENS, MAX_PAGE_TOKENS);
 	dialogue->calls_a_turn = CLAMP(left / 2 / dialogue->page_tokens, 1, MAX_CALLS_A_TURN);
+	prompt_say(
+		&prompt,
+		"Which commit introduced the bug? Tool calls that you may make: %zu, and %zu in one turn.",
+		dialogue->calls_left, calls_allowed(dialogue));
+	consult_add_prompt(consultation, dialogue->messages, &prompt, fixed + room);
 	return status;
 }
 

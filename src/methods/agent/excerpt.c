@@ -1,18 +1,21 @@
 /*
  * The part of a candidate's diff that bears on the bug. Each changed row gets a score: for being an
- * earlier form of a line at or near the fix, and for the names that it shares with the fix. The
- * best are shown with their surroundings until the tokens are spent.
+ * earlier form of a line at or near the fix, for lying in a function that the fix changes, and for
+ * the names that it shares with the fix. The best are shown with their surroundings until the
+ * tokens are spent.
  */
 #include "llm/prompt.h"
 #include "methods/agent/material.h"
+#include "syntax/heading.h"
 #include "tools/diff_rows.h"
 
 enum {
 	MAX_OTHER_FILES = 40, /* That are read, beyond those in which the fix's lines were. */
 	HEADING_TOKENS = 30,
+	EXCERPT_CONTEXT = 2,
 };
 
-static const double CENTRAL_SCORE = 3, CONTEXT_SCORE = 0.3;
+static const double CENTRAL_SCORE = 3, CONTEXT_SCORE = 0.3, FUNCTION_SCORE = 0.5;
 static const double LEAST_SCORE = 0.45;
 static const double OTHER_FILE_FACTOR = 0.8;
 
@@ -73,11 +76,30 @@ static void score_steps(double *old, double *new, const struct material *materia
 	}
 }
 
+/* Everything includes the same few files, so that says nothing of a commit. */
+static bool line_is_import(struct span line)
+{
+	line = span_trim(line);
+	return span_starts_with(line, "#include") || span_starts_with(line, "import ");
+}
+
+/* `*is_inside` says whether the rows so far end in a function that the fix changes or names. */
+static void pass_heading(bool *is_inside, const struct material *material, struct span line)
+{
+	struct heading heading;
+
+	if (line.len && !g_ascii_isspace(line.at[0]) && heading_read(&heading, line))
+		*is_inside = material_names(material, heading.name);
+	else if (span_starts_with(line, "}"))
+		*is_inside = false;
+}
+
 static void score_rows(struct commit_excerpt *excerpt, change_no change, double factor)
 {
 	const struct excerpt_file *file = vec_last(&excerpt->files);
 	double *old = g_new0(double, file->edit.old.lines + 1);
 	double *new = g_new0(double, file->edit.new.lines + 1);
+	bool is_inside = false;
 
 	score_steps(old, new, excerpt->material, change, &file->edit);
 	for (uint32_t i = 0; i < file->rows.len; i++) {
@@ -85,9 +107,11 @@ static void score_rows(struct commit_excerpt *excerpt, change_no change, double 
 		struct span line = row_text(&file->edit, row);
 		double score;
 
+		pass_heading(&is_inside, excerpt->material, line);
 		if (row->mark == ' ')
 			continue;
-		score = material_relevance(excerpt->material, line) +
+		score = (line_is_import(line) ? 0 : material_relevance(excerpt->material, line)) +
+			(is_inside ? FUNCTION_SCORE : 0) +
 			(row->mark == '-' ? old[row->old] : new[row->new]);
 		vec_push(&excerpt->ranking,
 			 (struct scored_row){ factor * score, excerpt->files.len - 1, i });
@@ -113,6 +137,13 @@ static void add_change(struct commit_excerpt *excerpt, change_no number, double 
 	score_rows(excerpt, number, factor);
 }
 
+/* A version file changes with every release, and shares its numbers with any message. */
+static bool is_worth_reading(const char *path)
+{
+	return !path_is_ancillary(path) && !span_is_among(path_stem(path), "version ver") &&
+	       !g_str_has_suffix(path, "ver.h");
+}
+
 static void add_changes(struct commit_excerpt *excerpt, const struct history_commit *entry)
 {
 	const struct history *history = excerpt->material->inquiry->history;
@@ -121,8 +152,7 @@ static void add_changes(struct commit_excerpt *excerpt, const struct history_com
 	for (change_no i = entry->first_change; i < entry->first_change + entry->change_count; i++)
 		if (is_near_fix(excerpt->material, i))
 			add_change(excerpt, i, 1);
-		else if (!path_is_ancillary(
-				 history_path(history, history_change(history, i)->path)))
+		else if (is_worth_reading(history_path(history, history_change(history, i)->path)))
 			vec_push(&others, i);
 	for (size_t i = 0; i < MIN(others.len, MAX_OTHER_FILES); i++)
 		add_change(excerpt, others.at[i], OTHER_FILE_FACTOR);
@@ -138,10 +168,9 @@ static int best_first(const void *first, const void *second)
 	return a->file != b->file ? ORDER(a->file, b->file) : ORDER(a->row, b->row);
 }
 
-/* Show a row with its surroundings, if they fit. Returns the tokens that are left. */
-static size_t show_row(struct excerpt_file *file, uint32_t row, size_t tokens)
+/* Show some rows, if they fit. Returns the tokens that are left. */
+static size_t show_rows(struct excerpt_file *file, struct line_range around, size_t tokens)
 {
-	struct line_range around = rows_around(&file->rows, row, VIEW_CONTEXT);
 	bool stands_alone = true;
 	size_t cost = 0;
 
@@ -158,6 +187,17 @@ static size_t show_row(struct excerpt_file *file, uint32_t row, size_t tokens)
 	return tokens - cost;
 }
 
+/* With its surroundings; a row that matters much is shown without them rather than not at all. */
+static size_t show_row(struct excerpt_file *file, const struct scored_row *scored, size_t tokens)
+{
+	struct line_range alone = { scored->row, scored->row + 1 };
+
+	tokens = show_rows(file, rows_around(&file->rows, scored->row, EXCERPT_CONTEXT), tokens);
+	if (scored->score >= 1 && !file->rows.at[scored->row].is_shown)
+		tokens = show_rows(file, range_widen(alone, 1, file->rows.len), tokens);
+	return tokens;
+}
+
 /* Returns how many changed rows are then shown. */
 static size_t choose_rows(struct commit_excerpt *excerpt, size_t tokens)
 {
@@ -167,7 +207,7 @@ static size_t choose_rows(struct commit_excerpt *excerpt, size_t tokens)
 	vec_sort(&excerpt->ranking, best_first);
 	vec_each (scored, &excerpt->ranking)
 		if (is_small || scored->score >= LEAST_SCORE)
-			tokens = show_row(&excerpt->files.at[scored->file], scored->row, tokens);
+			tokens = show_row(&excerpt->files.at[scored->file], scored, tokens);
 	vec_each (scored, &excerpt->ranking)
 		shown += excerpt->files.at[scored->file].rows.at[scored->row].is_shown;
 	return shown;

@@ -16,11 +16,12 @@ static const char task[] =
 	"something out.\n";
 
 static const char bug_convention[] =
-	"Name the commit that the maintainers would cite in a Fixes: tag. If the message tells of a "
-	"change after which things broke, find that change. If code worked until a new caller, "
-	"feature or rule made it fail, name the commit that brought that. If it could always fail "
-	"and only came to do so more often, name the commit that wrote it. Of a change that was "
-	"reverted and applied again, name the last.\n";
+	"If the message tells of a change after which things broke, find that change. If code worked "
+	"until a new caller, feature or rule made it fail, name the commit that brought that. If it "
+	"could always fail and only came to do so more often, name the commit that wrote it. Of a "
+	"change that was reverted and applied again, name the last. The answer goes into a Fixes: "
+	"tag: where the defect's first form is older than the commit that maintainers would cite, "
+	"answer with theirs, and give the older one as the second.\n";
 
 static const char vulnerability_convention[] =
 	"This bug is a vulnerability. Name the commit from which an advisory would count releases as "
@@ -29,7 +30,8 @@ static const char vulnerability_convention[] =
 	"But if the code was harmless until a feature or caller exposed it, name the commit that "
 	"exposed it. A mistake here clears vulnerable releases, so see for yourself that the parent "
 	"was safe. Code that looks new may replace code elsewhere: first_commit finds where a "
-	"telling name or expression began.\n";
+	"telling name or expression began. Where a later commit only widened the flaw, or is the one "
+	"that maintainers would cite, answer with the older, and give the later as the second.\n";
 
 static const char procedure[] =
 	"Work out what the failure needs, then which commit supplied the last of it. Answer at once "

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "crash/long_log.h"
 #include "diff/words.h"
 #include "llm/prompt.h"
 #include "message/mask.h"
@@ -178,6 +179,8 @@ static bugborn_status trace_lines(struct material *material, bugborn_error *err)
 	vec_each (shown, &material->files)
 		if (!shown->is_aside)
 			add_central_lines(&starts, shown->file);
+		else if (shown->file->role == PATH_TEST)
+			starts_add_removed(&starts, shown->file, true);
 	vec_each (shown, &material->files)
 		if (!shown->is_aside)
 			add_context(&starts, shown);
@@ -304,6 +307,11 @@ static void weigh_words(struct material *material)
 	discount_common_words(material);
 }
 
+bool material_names(const struct material *material, struct span function)
+{
+	return weight_of(material, word_hash(function)) >= WEIGHT_FUNCTION / 2;
+}
+
 double material_relevance(const struct material *material, struct span line)
 {
 	u32_vec words = { 0 };
@@ -318,6 +326,15 @@ double material_relevance(const struct material *material, struct span line)
 	return sum / 100.0;
 }
 
+static char *masked_report(const char *report)
+{
+	GString *failures = log_failures(span_of(report));
+	char *masked = mask_message(failures->str);
+
+	g_string_free(failures, TRUE);
+	return masked;
+}
+
 bugborn_status material_gather(struct material *out, struct inquiry *inquiry, size_t fix_tokens,
 			       size_t max_files, bugborn_error *err)
 {
@@ -328,11 +345,12 @@ bugborn_status material_gather(struct material *out, struct inquiry *inquiry, si
 				  .other_files = g_ptr_array_new_with_free_func(free_traced_file),
 				  .weights = g_hash_table_new(NULL, NULL) };
 	if (inquiry->query->report)
-		out->report = mask_message(inquiry->query->report);
+		out->report = masked_report(inquiry->query->report);
 	choose_files(out, max_files);
 	while (choose_lines(out, reach) > fix_tokens && reach > VIEW_CONTEXT)
 		reach = MAX(reach * 2 / 3, VIEW_CONTEXT);
 	status = trace_lines(out, err);
+	first_releases_read(&out->releases, inquiry->repo, inquiry->past);
 	give_letters(out);
 	weigh_words(out);
 	return status;
@@ -346,6 +364,7 @@ void material_release(struct material *material)
 	g_free(material->report);
 	chains_release(&material->chains);
 	g_ptr_array_unref(material->other_files);
+	first_releases_release(&material->releases);
 	vec_release(&material->commits);
 	g_hash_table_unref(material->weights);
 }

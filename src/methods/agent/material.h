@@ -2,13 +2,14 @@
 #ifndef BUGBORN_METHODS_AGENT_MATERIAL_H
 #define BUGBORN_METHODS_AGENT_MATERIAL_H
 
+#include "release/first_release.h"
 #include "tools/view.h"
 #include "trace/chain.h"
 
 struct shown_file {
 	const struct fix_file *file;
 	range_vec lines; /* Of its old side. */
-	bool is_aside;	 /* A test or the like, beside code. It is not traced. */
+	bool is_aside;	 /* A test or the like, beside code. Only its removed lines are traced. */
 };
 
 struct material {
@@ -21,6 +22,7 @@ struct material {
 	chain_vec chains;
 	GPtrArray *other_files; /* Traced files that only the evidence points at. */
 
+	struct first_releases releases; /* Those from before the fix. */
 	u32_vec commits;     /* The candidates, then others from the chains. The first is "A". */
 	GHashTable *weights; /* From a word_hash() to how telling the word is, in percent. */
 };
@@ -36,6 +38,9 @@ char material_letter(const struct material *material, commit_no commit);
 /* How much a line has in common with the fix and the report; about 1 for each rare name. */
 double material_relevance(const struct material *material, struct span line);
 
+/* Whether the fix changes a function of this name, or its message names it. */
+bool material_names(const struct material *material, struct span function);
+
 /* Whether the line is among those shown of the fix. It counts from 0. */
 bool material_shows(const struct material *material, const char *path, uint32_t line);
 
@@ -50,6 +55,12 @@ void view_fix_file(GString *out, const struct material *material, const struct s
 
 /* What the lines at the heart of the fix were before. */
 void view_earlier_forms(GString *out, const struct material *material, size_t tokens);
+
+/* The functions, macros and constants that the fix's changes use, unless they are shown. */
+void view_definitions(GString *out, const struct material *material, size_t tokens);
+
+/* For a few rare names in the fix's message, the commit that brought each into the code. */
+void view_origins(GString *out, const struct material *material);
 
 /* The parts of a commit's diff that bear on the bug, or all of a small one. */
 void view_excerpt(GString *out, const struct material *material, commit_no commit, size_t tokens);

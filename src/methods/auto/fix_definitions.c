@@ -186,7 +186,8 @@ static void search_file(struct search *search, const struct traced_file *file)
 	vec_each (key, &search->sought) {
 		struct line_range lines;
 
-		if (search->found < MAX_FOUND && definition_lines_of(&lines, file->text, file->outline, key->text)) {
+		if (search->found < MAX_FOUND &&
+		    definition_lines_of(&lines, file->text, file->outline, key->text)) {
 			add_lines(search->fix, file, lines, key);
 			search->found++;
 		} else {

@@ -154,12 +154,12 @@ static void match_functions(const struct change_scan *scan, struct suspect *susp
 			continue;
 		raise_to(&features[C_changes_frame], name->as_frame);
 		suspect_offer_example(suspect, CRASH_REASON_FUNCTION,
-			      (struct name_example){ name->as_frame, name->text, path });
+				      (struct name_example){ name->as_frame, name->text, path });
 		if (name->as_frame > 0)
 			continue;
 		raise_to(&features[C_changes_callee], name->as_callee);
 		suspect_offer_example(suspect, CRASH_REASON_CALLEE,
-			      (struct name_example){ name->as_callee, name->text, path });
+				      (struct name_example){ name->as_callee, name->text, path });
 	}
 }
 
@@ -182,7 +182,7 @@ static void match_words(struct change_scan *scan, size_t index, const char *path
 			continue;
 		raise_to(&features[C_adds_call], name->as_frame);
 		suspect_offer_example(suspect, CRASH_REASON_CALLER,
-			      (struct name_example){ name->as_frame, name->text, path });
+				      (struct name_example){ name->as_frame, name->text, path });
 	}
 	features[C_shares_names_part] += vocabulary->count;
 }
@@ -265,8 +265,9 @@ static void read_commit(struct change_scan *scan, size_t index)
 
 		if (strcasestr(path, "fuzz") && language_of_path(path)) {
 			features[C_changes_harness]++;
-			suspect_offer_example(suspect_of(scan->set, candidate), CRASH_REASON_HARNESS,
-				      (struct name_example){ 1, .path = path });
+			suspect_offer_example(suspect_of(scan->set, candidate),
+					      CRASH_REASON_HARNESS,
+					      (struct name_example){ 1, .path = path });
 		}
 		features[C_changes_tests] += role == PATH_TEST;
 		if ((role != PATH_CODE && role != PATH_VENDORED && nearness < 1) ||

@@ -86,8 +86,8 @@ static void note_gap(struct suspect_set *set, const struct diff_words *words)
 	if (!words->gap || words->gap == GAP_LIMIT || !inquiry_may_name(inquiry, words->commit))
 		return;
 	if (!set->unread++)
-		inquiry_warn_gap(inquiry, NULL, &history_commit(inquiry->history, words->commit)->id,
-				 words->gap);
+		inquiry_warn_gap(inquiry, NULL,
+				 &history_commit(inquiry->history, words->commit)->id, words->gap);
 	set->is_history_cut |= words->gap == GAP_SHALLOW;
 }
 
@@ -129,7 +129,8 @@ static float rarity(const struct word_scan *scan, uint32_t holders)
 static void weigh_words(const struct word_scan *scan)
 {
 	vec_each (word, &scan->set->words)
-		word->worth = word->weight * rarity(scan, word->holders) * (word->is_name ? 1.5F : 1);
+		word->worth =
+			word->weight * rarity(scan, word->holders) * (word->is_name ? 1.5F : 1);
 }
 
 /* How surely a diff is about a word, as in BM25: the larger it is, the less one use means. */
@@ -151,8 +152,9 @@ static void score_commit(struct searched_commit *searched, const struct word_sca
 	for (uint32_t i = 0; i < searched->hit_count; i++) {
 		struct word_hit hit = scan->hits.at[searched->first_hit + i];
 
-		searched->score += scan->set->words.at[hit.word].worth *
-				   (presence(hit.uses, searched->words) + message_presence(hit.uses));
+		searched->score +=
+			scan->set->words.at[hit.word].worth *
+			(presence(hit.uses, searched->words) + message_presence(hit.uses));
 	}
 	searched->score /= powf(20.0F + searched->age, 0.1F);
 }
@@ -213,6 +215,13 @@ static void credit_hit(struct suspect *suspect, const struct word_scan *scan,
 	}
 	if (hit.uses & USE_WHOLE)
 		credit_change(suspect, scan, word, hit.uses);
+	if (word->text.len && hit.uses & USE_MESSAGE)
+		suspect_offer_example(suspect, CRASH_REASON_MESSAGE,
+				      (struct name_example){ in_message, word->text });
+	if (word->text.len && hit.uses & (USE_PART | USE_PATH))
+		suspect_offer_example(
+			suspect, CRASH_REASON_WORD,
+			(struct name_example){ word->worth / 2, word->text, .uses = hit.uses });
 }
 
 static float total_worth(const report_word_vec *words, bool only_heading)

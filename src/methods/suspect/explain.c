@@ -124,14 +124,21 @@ static struct telling tell_callee(const struct teller *teller)
 					"in a definition that a frame relies on");
 }
 
+static const char *verb_for(unsigned uses)
+{
+	if (uses & USE_LOST)
+		return "removed `";
+	if (uses & USE_GAINED)
+		return "added `";
+	if (uses & USE_WHOLE)
+		return "changed a line with `";
+	return uses & USE_PATH ? "changed a file whose path has `" : "changed a name with `";
+}
+
 static struct telling tell_word(const struct teller *teller)
 {
-	unsigned uses = teller->suspect->examples[CRASH_REASON_WORD].uses;
-
 	return tell_name(teller, CRASH_REASON_WORD, "changed-word",
-			 uses & USE_LOST     ? "removed `"
-			 : uses & USE_GAINED ? "added `"
-					     : "changed a line with `",
+			 verb_for(teller->suspect->examples[CRASH_REASON_WORD].uses),
 			 "`, which the report has");
 }
 
@@ -140,10 +147,11 @@ static struct telling tell_message(const struct teller *teller)
 	const struct reason_example *example = &teller->candidate->examples[REASON_MESSAGE];
 
 	if (example->strength == 0)
-		return (struct telling){ 0 };
+		return tell_name(teller, CRASH_REASON_MESSAGE, "shares-rare-word",
+				 "its message shares the word \"", "\" with the report");
 	return (struct telling){ "shares-rare-word",
 				 .text = g_strdup_printf(
-					 "its message shares the rare word \"%s\" with the crash",
+					 "its message shares the rare word \"%s\" with the report",
 					 answer_quote(teller->answer, example->word)) };
 }
 

@@ -107,7 +107,8 @@ static commit_no draw_good(const struct inquiry *fix, const char *const *inducin
 }
 
 bugborn_status made_crash_open(struct made_crash *out, const struct inquiry *fix,
-			       enum report_style style, const char *const *inducing, bugborn_error *err)
+			       enum report_style style, const char *const *inducing,
+			       bugborn_error *err)
 {
 	const bugborn_query *asked = fix->query;
 	bugborn_query query = BUGBORN_QUERY_INIT;

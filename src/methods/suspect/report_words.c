@@ -29,9 +29,8 @@ static void add_word(report_word_vec *words, struct report_word added)
 	vec_each (known, words) {
 		if (known->word != added.word)
 			continue;
-		known->weight = fminf(fmaxf(known->weight, added.weight) +
-					      REPEAT_WEIGHT * added.weight,
-				      1.5F);
+		known->weight = fminf(
+			fmaxf(known->weight, added.weight) + REPEAT_WEIGHT * added.weight, 1.5F);
 		known->is_name |= added.is_name;
 		known->is_in_heading |= added.is_in_heading;
 		if (!known->text.len)
@@ -52,8 +51,8 @@ static void add_line(report_word_vec *words, struct span line, bool is_heading)
 
 		if (!is_name && word_is_common(word))
 			continue;
-		add_word(words,
-			 (struct report_word){ word_hash(word), word, weight, is_name, is_heading });
+		add_word(words, (struct report_word){ word_hash(word), word, weight, is_name,
+						      is_heading });
 		parts.len = 0;
 		word_add_parts(&parts, word);
 		vec_each (part, &parts)

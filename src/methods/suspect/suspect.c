@@ -175,8 +175,9 @@ static bugborn_status training_add(void *state, struct inquiry *inquiry,
 				   const char *const *inducing, size_t number, const char *repo,
 				   bugborn_error *err)
 {
-	static const enum report_style styles[] = { REPORT_FUNCTIONS, REPORT_LINES,   REPORT_SUBJECT,
-						    REPORT_MESSAGE,   REPORT_MESSAGE, REPORT_MESSAGE,
+	static const enum report_style styles[] = { REPORT_FUNCTIONS, REPORT_LINES,
+						    REPORT_SUBJECT,   REPORT_MESSAGE,
+						    REPORT_MESSAGE,   REPORT_MESSAGE,
 						    REPORT_MESSAGE,   REPORT_ERROR };
 	struct made_crash made;
 	bugborn_status status;

@@ -2,11 +2,12 @@
  * The candidates for a crash, with their evidence. It is auto's pipeline with another start:
  *
  *     frames -> lines and keys -> chains -> files' histories -> the latest commits
- *            -> the report's words in diffs -> messages -> shortlist -> what each did elsewhere -> rows
+ *            -> the report's words in diffs -> messages -> shortlist -> what each did elsewhere ->
+ * rows
  *
  * The frames' evidence is gathered as if nothing were known to be good. A good commit then only
- * takes candidates away, so the probabilities of the rest are those given that. It also says how far
- * back the report's words are sought.
+ * takes candidates away, so the probabilities of the rest are those given that. It also says how
+ * far back the report's words are sought.
  */
 #ifndef BUGBORN_METHODS_SUSPECT_SUSPECTS_H
 #define BUGBORN_METHODS_SUSPECT_SUSPECTS_H
@@ -23,7 +24,7 @@ struct suspect {
 		float strength; /* 0 if there is none. */
 		struct span name;
 		const char *path;
-		unsigned uses; /* Of a word of the report: a mask of enum word_use. */
+		unsigned uses;	   /* Of a word of the report: a mask of enum word_use. */
 	} examples[CRASH_REASONS]; /* The best of each reason that its own changes give. */
 };
 
@@ -46,11 +47,11 @@ struct report_word *report_word_find(const report_word_vec *words, uint32_t word
 
 struct suspect_set {
 	struct candidate_set base;
-	GHashTable *suspects;  /* By candidate. */
+	GHashTable *suspects; /* By candidate. */
 	report_word_vec words;
 	uint32_t searched, unread; /* Commits that may be named, and those of them with a gap. */
 	bool is_history_cut;	   /* A shallow clone ends among them. */
-	u32_vec frame_of_line; /* For each of the base's lines; NONE if it lies in no frame. */
+	u32_vec frame_of_line;	   /* For each of the base's lines; NONE if it lies in no frame. */
 	float strides[CRASH_MAX_FRAMES]; /* How many lines of each frame one traced line stands for.
 					  */
 };
