@@ -146,8 +146,9 @@ typedef struct bugborn_query {
 	const char *report;	  /* The text of the bug's report or advisory. */
 
 	/* For a crash that has no fix yet: see bugborn_suspect(). */
-	const char *bad;       /* A commit that has the bug. */
-	const char *const *at; /* Where it shows: PATH:LINE, PATH:FUNCTION or FUNCTION. */
+	const char *bad; /* A commit that has the bug. */
+	const char *const
+		*at; /* Where it shows: PATH, PATH:LINE, PATH:LINE-LINE, PATH:NAME or NAME. */
 } bugborn_query;
 
 /* clang-format off */
@@ -228,8 +229,8 @@ BUGBORN_API char *bugborn_answer_json(const bugborn_answer *answer);
 
 /**
  * Rank the commits that may have caused a crash, from the query's `report`, its `at`, or both. The
- * report is text of up to 1 MiB with a stack trace, a sanitizer's output or a compiler's error in
- * it. `bad` is HEAD if it is NULL, and is itself a candidate. The query must name no fix.
+ * report is text with a stack trace, a sanitizer's output or a compiler's error in it. `bad` is
+ * HEAD if it is NULL, and is itself a candidate. The query must name no fix.
  *
  * The methods "suspect" and "agent" can do this; "auto" leaves it to the first. In all else it is
  * like bugborn_find(). Returns BUGBORN_ENOTFOUND if one of `at` is not in the bad commit.
@@ -479,7 +480,7 @@ typedef struct bugborn_backports_options {
 } bugborn_backports_options;
 
 /* clang-format off */
-#define BUGBORN_BACKPORTS_OPTIONS_INIT { .min_probability = 0.5 }
+#define BUGBORN_BACKPORTS_OPTIONS_INIT { .min_probability = 0.25 }
 /* clang-format on */
 
 typedef struct bugborn_backports bugborn_backports;

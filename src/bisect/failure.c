@@ -54,6 +54,10 @@ static const char NO_TESTS[] =
 	"|(?<![\\w.])0 (?:tests|passed|passing|examples|runs)\\b|\\b[1-9]\\d* (?:skipped|ignored|pending)"
 	"|\\bskipped[=:] ?[1-9]|--- SKIP|# skip";
 
+static const char NOT_BUILT[] =
+	"\\[build failed\\]|could not compile|:\\d+: (?:fatal )?error: |undefined reference to"
+	"|COMPILATION ERROR|\\berror (?:CS|TS)\\d+|\\b(?:Import|ModuleNotFound)Error: ";
+
 struct failure {
 	int status;
 	bool timed_out;
@@ -304,4 +308,9 @@ bool output_lacks_tests(const char *output, const char *passing)
 
 	g_regex_unref(pattern);
 	return lacks;
+}
+
+bool output_tells_of_build(const char *output)
+{
+	return g_regex_match_simple(NOT_BUILT, output, G_REGEX_RAW, 0);
 }

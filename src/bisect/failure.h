@@ -31,4 +31,7 @@ const char *failure_summary(const struct failure *failure);
 /* Does a run's output say more often than `passing` does that tests were skipped or not found? */
 bool output_lacks_tests(const char *output, const char *passing);
 
+/* Does the output say that some code could not be compiled, linked or imported? */
+bool output_tells_of_build(const char *output);
+
 #endif

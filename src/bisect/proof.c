@@ -40,14 +40,6 @@ struct proof {
 	unsigned probes, vain_probes; /* Since `bad` was found. */
 };
 
-static bool is_listed(const u32_vec *commits, commit_no commit)
-{
-	vec_each (item, commits)
-		if (*item == commit)
-			return true;
-	return false;
-}
-
 /* What is known of a descendant of the bad commit says nothing of the commits behind it. */
 static void add_ends(u32_vec *out, const struct proof *proof, const u32_vec *commits)
 {
@@ -77,7 +69,7 @@ static void list_left(struct remaining *out, const struct proof *proof, bool is_
 	for (size_t i = 0; i < out->commits.len; i++) {
 		struct remaining_commit *entry = &out->commits.at[i];
 
-		entry->is_skipped = i && is_listed(&proof->untestable, entry->commit);
+		entry->is_skipped = i && commits_have(&proof->untestable, entry->commit);
 		odds[i] = (double)remaining_find(&proof->ranked, entry->commit)->weight *
 			  (i || is_near ? 1 : EDGE_ODDS);
 	}
@@ -100,7 +92,7 @@ static commit_no parent_outside(const struct proof *proof, const u32_vec *commit
 	for (uint32_t i = 0; i < bad->parent_count; i++) {
 		commit_no parent = history_parent(history, bad, i);
 
-		if (!is_listed(commits, parent) && !is_listed(others, parent))
+		if (!commits_have(commits, parent) && !commits_have(others, parent))
 			return parent;
 	}
 	return NONE;

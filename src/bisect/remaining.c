@@ -192,14 +192,6 @@ static void take_reasons(bugborn_answer *answer, struct answer_candidate *ranked
 				vec_push(&last->evidence, *reason);
 }
 
-static bool is_among(const u32_vec *commits, commit_no commit)
-{
-	vec_each (item, commits)
-		if (*item == commit)
-			return true;
-	return false;
-}
-
 void remaining_propose(const struct remaining *remaining, struct inquiry *inquiry,
 		       const u32_vec *named)
 {
@@ -218,7 +210,7 @@ void remaining_propose(const struct remaining *remaining, struct inquiry *inquir
 	}
 	vec_each (entry, &remaining->commits)
 		if (!answer->is_proved && (entry->weight || !entry->is_aside) &&
-		    !is_among(named, entry->commit))
+		    !commits_have(named, entry->commit))
 			vec_push(&order, entry);
 	vec_sort(&order, heaviest_first);
 	vec_each (entry, &order) {

@@ -23,6 +23,15 @@ static inline double weight_share(uint64_t weight)
 	return (double)weight / (double)WEIGHT_OF_ALL;
 }
 
+/* For a short list in no order. */
+static inline bool commits_have(const u32_vec *commits, commit_no commit)
+{
+	vec_each (item, commits)
+		if (*item == commit)
+			return true;
+	return false;
+}
+
 struct remaining_commit {
 	commit_no commit;
 	bool is_skipped;

@@ -166,6 +166,13 @@ static bugborn_status check_parent(struct trials *trials, bugborn_error *err)
 	trials->needs_carrying =
 		carrier_is_mentioned(&trials->carrier, tester->result.output->str) &&
 		!carrier_is_mentioned(&trials->carrier, trials->passing);
+	if (trials->bug && trials->needs_carrying && !tester->pattern &&
+	    output_tells_of_build(tester->result.output->str))
+		answer_warn(
+			trials->carrier.inquiry->answer, "test-needs-fix",
+			"if that is not the bug, use a reproducer that builds without the fix",
+			"the fix's test cannot be built without the fix, and that is taken for the bug: %s",
+			failure_summary(trials->bug));
 	return trials->bug ? BUGBORN_OK : refuse_parent(trials, err);
 }
 

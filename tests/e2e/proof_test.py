@@ -188,6 +188,11 @@ class Doubt(Case):
         self.assertIsNone(self.prove("sh run")["culprit"])
         self.assertNotEqual(self.outcomes("sh run")["v1"], "cleared")
 
+    def test_a_test_that_builds_only_with_the_fix_gets_a_warning(self) -> None:
+        self.make_shop()
+        answer = self.prove(f"{RUN} || ! echo 'tests/test_total.sh:2:1: error: no total'")
+        self.assertEqual([warning["code"] for warning in answer["warnings"]], ["test-needs-fix"])
+
     def test_a_skipped_test_has_not_passed(self) -> None:
         self.make_shop({"shop.sh": "echo 'OK (skipped=1)'; exit 0\n"}, sound=0)
         self.assertIsNone(self.prove()["culprit"])
