@@ -210,19 +210,19 @@ static bugborn_status add_chosen_files(struct carrier *carrier, const char *cons
 	return BUGBORN_ENOTFOUND;
 }
 
-bugborn_status carrier_open(struct carrier *out, struct inquiry *inquiry, const char *const *paths,
+bugborn_status carrier_open(struct carrier *out, struct inquiry *inquiry, const bugborn_test *test,
 			    bugborn_error *err)
 {
 	bugborn_status status;
 
-	*out = (struct carrier){ inquiry };
+	*out = (struct carrier){ inquiry, test->command };
 	status = find_ends(out, err);
 	if (status == BUGBORN_OK && query_is_uncommitted(inquiry->query))
 		status = read_changes(out, err);
 	if (status != BUGBORN_OK)
 		return status;
-	if (list_has_any(paths))
-		return add_chosen_files(out, paths, err);
+	if (list_has_any(test->carry))
+		return add_chosen_files(out, test->carry, err);
 	status = add_files(out, NULL, false, err);
 	return status == BUGBORN_OK ? add_files(out, NULL, true, err) : status;
 }
@@ -464,6 +464,7 @@ static void load_file(struct loader *loader, const struct carried_file *file, st
 	enum carry_way way = loader->way;
 	GBytes *content;
 
+	graft_words_add(&words, span_of(loader->carrier->command));
 	if (shares_names(file->path))
 		note_shared_names(&words, loader, file->path);
 	content =

@@ -28,17 +28,18 @@ struct carried_file {
 
 struct carrier {
 	struct inquiry *inquiry;
-	commit_no before; /* The last commit without the fix. */
-	commit_no base;	  /* The fix's newest commit; or `before`, if it is not committed... */
-	overlay changes;  /* ...and then these are its files. */
+	const char *command; /* It may name older tests, which then come along too. */
+	commit_no before;    /* The last commit without the fix. */
+	commit_no base;	     /* The fix's newest commit; or `before`, if it is not committed... */
+	overlay changes;     /* ...and then these are its files. */
 	VEC(struct carried_file) files;
 };
 
 /*
- * `paths` is NULL, or the pathspecs of the files to carry. Of parts of a fix on several branches,
- * those in line with the first are used. Release `out` after a failure too.
+ * Of parts of a fix on several branches, those in line with the first are used. Release `out` after
+ * a failure too.
  */
-bugborn_status carrier_open(struct carrier *out, struct inquiry *inquiry, const char *const *paths,
+bugborn_status carrier_open(struct carrier *out, struct inquiry *inquiry, const bugborn_test *test,
 			    bugborn_error *err);
 void carrier_release(struct carrier *carrier);
 

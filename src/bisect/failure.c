@@ -29,7 +29,7 @@ static const char NOISE[] =
 	"|\\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\\b|\\btmp\\w+"
 	"|\\b\\d{4}[-/]\\d\\d[-/]\\d\\dT?|\\d?\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?|\\b1\\d{9}(?:\\.?\\d+)?"
 	"|\\b\\d+(?:\\.\\d+)? ?(?:[mnu]?s|secs?|seconds?)\\b"
-	"|==\\d+==|(?i:\\b(?:pid|port|process|thread|goroutine|seed)[ :=]+\\d+)|^(?:not )?ok \\d+";
+	"|\\b\\d+ (?:byte|allocation)|==\\d+==|(?i:\\b(?:pid|port|process|thread|goroutine|seed)[ :=]+\\d+)|^(?:not )?ok \\d+";
 
 /* A frame of a stack trace, a warning, or a compiler's quotation of the source. */
 static const char SCENERY[] =
@@ -57,6 +57,10 @@ static const char NO_TESTS[] =
 static const char NOT_BUILT[] =
 	"\\[build failed\\]|could not compile|:\\d+: (?:fatal )?error: |undefined reference to"
 	"|COMPILATION ERROR|\\berror (?:CS|TS)\\d+|\\b(?:Import|ModuleNotFound)Error: ";
+
+static const char UNKNOWN_NAME[] =
+	"(?i)no (?:attribute|member|field|method|function|module)|undefined|not defined|undeclared"
+	"|cannot (?:import|find)|unexpected keyword|not a function|unknown|unrecognized";
 
 struct failure {
 	int status;
@@ -313,4 +317,9 @@ bool output_lacks_tests(const char *output, const char *passing)
 bool output_tells_of_build(const char *output)
 {
 	return g_regex_match_simple(NOT_BUILT, output, G_REGEX_RAW, 0);
+}
+
+bool failure_misses_name(const struct failure *failure)
+{
+	return g_regex_match_simple(UNKNOWN_NAME, failure->summary, G_REGEX_RAW, 0);
 }

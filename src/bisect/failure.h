@@ -34,4 +34,7 @@ bool output_lacks_tests(const char *output, const char *passing);
 /* Does the output say that some code could not be compiled, linked or imported? */
 bool output_tells_of_build(const char *output);
 
+/* Does its summary say that some name is not known? */
+bool failure_misses_name(const struct failure *failure);
+
 #endif

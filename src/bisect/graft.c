@@ -49,6 +49,12 @@ void graft_words_release(struct graft_words *words)
 	g_hash_table_unref(words->present);
 }
 
+void graft_words_add(struct graft_words *words, struct span text)
+{
+	for (struct span word; next_word(&word, &text);)
+		word_add(words->all, word);
+}
+
 bool graft_words_use(const struct graft_words *words, struct span word)
 {
 	return word_is_in(words->all, word);
@@ -79,8 +85,7 @@ static void use_words(const struct graft *graft, struct line_range lines, bool a
 	struct token token, last = { 0 };
 
 	for (; code_next(&token, &code); last = token) {
-		for (struct span word, rest = token.text; next_word(&word, &rest);)
-			word_add(graft->words->all, word);
+		graft_words_add(graft->words, token.text);
 		if (are_bare && token.kind == TOKEN_WORD && !token_is(&last, "."))
 			word_add(graft->words->bare, token.text);
 	}
@@ -231,10 +236,15 @@ static void want(const struct graft *graft, struct unit *unit)
 	}
 }
 
+static bool overlaps(const struct hunk *hunk, struct line_range lines)
+{
+	return hunk->new.first < lines.end && hunk->new.end > lines.first;
+}
+
 static bool is_touched(const struct graft *graft, struct line_range lines)
 {
 	vec_each (hunk, graft->hunks)
-		if (hunk->new.first < lines.end && hunk->new.end > lines.first)
+		if (overlaps(hunk, lines))
 			return true;
 	return false;
 }
@@ -242,8 +252,47 @@ static bool is_touched(const struct graft *graft, struct line_range lines)
 static void use_added_words(const struct graft *graft, struct line_range lines)
 {
 	vec_each (hunk, graft->hunks)
-		if (hunk->new.first < lines.end && hunk->new.end > lines.first)
+		if (overlaps(hunk, lines))
 			use_words(graft, hunk->new, true);
+}
+
+/* The line of the old list after the nearest one above `line` that it has too, or 0. */
+static uint32_t place_in_list(const struct graft *graft, const struct unit *list, uint32_t line)
+{
+	while (line-- > list->head) {
+		struct span above = span_trim(text_line(graft->fixed->text, line));
+
+		for (uint32_t old = list->twin->lines.end - 1;
+		     above.len && old-- > list->twin->head;)
+			if (span_equal(above, span_trim(text_line(graft->old->text, old))))
+				return old + 1;
+	}
+	return 0;
+}
+
+static bool names_new_function(const struct graft *graft, struct line_range lines)
+{
+	struct span code = text_lines(graft->fixed->text, lines);
+
+	vec_each (unit, &graft->fixed->root.members)
+		if (unit->kind == UNIT_FUNCTION && !unit->twin && unit->name.len &&
+		    is_touched(graft, (struct line_range){ unit->head, unit->head + 1 }) &&
+		    memmem(code.at, code.len, unit->name.at, unit->name.len))
+			return true;
+	return false;
+}
+
+/* A list of tests, such as a `main` that calls each, gets the fix's new lines and no later ones. */
+static bool is_extended_list(const struct graft *graft, const struct unit *unit)
+{
+	if (!unit->twin || unit->kind == UNIT_GROUP || graft->is_patched)
+		return false;
+	vec_each (hunk, graft->hunks)
+		if (overlaps(hunk, unit->lines) &&
+		    (range_len(hunk->old) || !names_new_function(graft, hunk->new) ||
+		     !place_in_list(graft, unit, hunk->new.first)))
+			return false;
+	return true;
 }
 
 static bool want_touched(const struct graft *graft, struct unit *group)
@@ -260,7 +309,8 @@ static bool want_touched(const struct graft *graft, struct unit *group)
 		has_any = true;
 		if (unit->kind == UNIT_IMPORT && !is_frame(graft, unit))
 			continue; /* Its names come when they are used. */
-		if (!graft->is_patched)
+		unit->is_extended = is_extended_list(graft, unit);
+		if (!graft->is_patched && !unit->is_extended)
 			want(graft, unit);
 		else if (unit->kind != UNIT_IMPORT)
 			use_added_words(graft, unit->lines);
@@ -435,6 +485,19 @@ static uint32_t end_of_imports(const struct unit_file *file, const struct unit *
 	return end;
 }
 
+static void extend_list(splice_vec *out, const struct graft *graft, const struct unit *list)
+{
+	vec_each (hunk, graft->hunks) {
+		uint32_t at = overlaps(hunk, list->lines)
+				      ? place_in_list(graft, list, hunk->new.first)
+				      : 0;
+
+		if (at)
+			append_lines(splice_add(out, (struct line_range){ at, at }), graft,
+				     hunk->new);
+	}
+}
+
 /* Each new unit goes after the old version of the nearest one above it. */
 static void add_splices(splice_vec *out, const struct graft *graft, const struct unit *group)
 {
@@ -450,6 +513,8 @@ static void add_splices(splice_vec *out, const struct graft *graft, const struct
 				append_lines(splice_add(out, heading_of(twin)), graft,
 					     heading_of(unit));
 			add_splices(out, graft, unit);
+		} else if (unit->is_extended && !unit->is_wanted) {
+			extend_list(out, graft, unit);
 		} else if (is_moved(unit)) {
 			append_unit(
 				splice_add(out, twin ? twin->lines : (struct line_range){ at, at }),

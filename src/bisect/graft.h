@@ -20,6 +20,7 @@ struct graft_words {
 
 struct graft_words graft_words_new(void);
 void graft_words_release(struct graft_words *words);
+void graft_words_add(struct graft_words *words, struct span text);
 bool graft_words_use(const struct graft_words *words, struct span word);
 
 /* Note the names that a file defines as present. */

@@ -20,10 +20,12 @@
 enum {
 	MAX_PROBES = 10,     /* Behind one commit... */
 	MAX_VAIN_PROBES = 3, /* ...of which so many may tell nothing. */
+	MAX_VAIN_TESTS = 3, /* With no pass, a search that has little to gain ends after so many. */
+	FEW_COMMITS = 8,
 };
 
-/* Probing stops once the commits behind hold no more of the probability than this. */
-static const double WORTH_A_PROBE = 0.1;
+/* Commits are not worth more runs once they hold no more of the probability than this. */
+static const double WORTH_A_RUN = 0.1;
 
 /* A test often cannot run before the commit that brought both the feature and its bug. */
 static const double EDGE_ODDS = 10;
@@ -37,6 +39,8 @@ struct proof {
 	commit_no bad;	    /* The oldest that has shown the bug. */
 	u32_vec good;	    /* Where the test has passed, and often enough if it is flaky. */
 	u32_vec untestable; /* Where it has told nothing. */
+	unsigned tests;
+	bool has_passed;
 	unsigned probes, vain_probes; /* Since `bad` was found. */
 };
 
@@ -46,40 +50,6 @@ static void add_ends(u32_vec *out, const struct proof *proof, const u32_vec *com
 	vec_each (commit, commits)
 		if (!commit_descends_from(proof->inquiry->history, *commit, proof->bad))
 			vec_push(out, *commit);
-}
-
-/* The commits that may still be the origin; with `is_near`, only on this side of untestable ones.
- */
-static void list_left(struct remaining *out, const struct proof *proof, bool is_near)
-{
-	const struct inquiry *inquiry = proof->inquiry;
-	struct past *bad = past_new(inquiry->repo, &proof->bad, 1), *good;
-	u32_vec ends = { 0 };
-	double *odds;
-
-	add_ends(&ends, proof, &proof->good);
-	if (is_near)
-		add_ends(&ends, proof, &proof->untestable);
-	good = past_new(inquiry->repo, ends.at, ends.len);
-	for (commit_no word = 0; inquiry->good && word <= MIN(bad->end, inquiry->good->end) / 64;
-	     word++)
-		bad->members[word] &= ~inquiry->good->members[word];
-	remaining_init(out, bad, good);
-	odds = g_new(double, out->commits.len);
-	for (size_t i = 0; i < out->commits.len; i++) {
-		struct remaining_commit *entry = &out->commits.at[i];
-
-		entry->is_skipped = i && commits_have(&proof->untestable, entry->commit);
-		odds[i] = (double)remaining_find(&proof->ranked, entry->commit)->weight *
-			  (i || is_near ? 1 : EDGE_ODDS);
-	}
-	remaining_set_odds(out, odds);
-	if (proof->trials.tester.test->flaky)
-		flaky_discount(out, &proof->trials.tester);
-	g_free(odds);
-	past_free(good);
-	past_free(bad);
-	vec_release(&ends);
 }
 
 /* The first of the bad commit's parents that is in neither list; NONE if there is none. */
@@ -105,6 +75,45 @@ static bool parents_pass(const struct proof *proof)
 	return bad->parent_count && parent_outside(proof, &proof->good, &proof->good) == NONE;
 }
 
+static bool is_at_edge(const struct proof *proof)
+{
+	return parent_outside(proof, &proof->good, &proof->untestable) == NONE;
+}
+
+/* The commits that may still be the origin; with `is_near`, only on this side of untestable ones.
+ */
+static void list_left(struct remaining *out, const struct proof *proof, bool is_near)
+{
+	const struct inquiry *inquiry = proof->inquiry;
+	struct past *bad = past_new(inquiry->repo, &proof->bad, 1), *good;
+	u32_vec ends = { 0 };
+	double *odds;
+
+	add_ends(&ends, proof, &proof->good);
+	if (is_near)
+		add_ends(&ends, proof, &proof->untestable);
+	good = past_new(inquiry->repo, ends.at, ends.len);
+	for (commit_no word = 0; inquiry->good && word <= MIN(bad->end, inquiry->good->end) / 64;
+	     word++)
+		bad->members[word] &= ~inquiry->good->members[word];
+	remaining_init(out, bad, good);
+	odds = g_new(double, out->commits.len);
+	for (size_t i = 0; i < out->commits.len; i++) {
+		struct remaining_commit *entry = &out->commits.at[i];
+
+		entry->is_skipped = i && commits_have(&proof->untestable, entry->commit);
+		odds[i] = (double)remaining_find(&proof->ranked, entry->commit)->weight *
+			  (i || is_near || !is_at_edge(proof) ? 1 : EDGE_ODDS);
+	}
+	remaining_set_odds(out, odds);
+	if (proof->trials.tester.test->flaky)
+		flaky_discount(out, &proof->trials.tester);
+	g_free(odds);
+	past_free(good);
+	past_free(bad);
+	vec_release(&ends);
+}
+
 /* Searching */
 
 struct choice {
@@ -116,7 +125,27 @@ struct choice {
 static bool is_worth_a_probe(const struct proof *proof, const struct remaining *left)
 {
 	return proof->probes < MAX_PROBES && proof->vain_probes < MAX_VAIN_PROBES &&
-	       (!proof->probes || 1 - weight_share(left->commits.at[0].weight) > WORTH_A_PROBE);
+	       (!proof->probes || 1 - weight_share(left->commits.at[0].weight) > WORTH_A_RUN);
+}
+
+/*
+ * Where the likely commits cannot be tested, more runs would only find where today's tools begin to
+ * work. And a test that needs the fix fails everywhere, unless the fix restores what was removed.
+ */
+static bool is_in_vain(const struct proof *proof, const struct remaining *near)
+{
+	struct remaining all;
+	uint64_t weight = 0;
+
+	if (proof->trials.needs_fix && !proof->has_passed)
+		return proof->tests >= MAX_VAIN_TESTS;
+	if (proof->untestable.len < MAX_VAIN_TESTS || near->commits.len <= FEW_COMMITS)
+		return false;
+	list_left(&all, proof, false);
+	vec_each (entry, &near->commits)
+		weight += remaining_find(&all, entry->commit)->weight;
+	remaining_release(&all);
+	return weight_share(weight) <= WORTH_A_RUN;
 }
 
 /* Each parent of a culprit is tested itself, whatever its descendants on other branches did. */
@@ -138,7 +167,9 @@ static struct choice choose(struct proof *proof)
 		split = is_worth_a_probe(proof, &left) ? remaining_split(&left) : split;
 		choice.is_probe = true;
 	}
-	choice.commit = split.commit;
+	choice.commit = (choice.is_probe && !proof->trials.needs_fix) || !is_in_vain(proof, &left)
+				? split.commit
+				: NONE;
 	choice.is_sure =
 		split.commit != NONE && tester->test->flaky && flaky_is_sure(tester, &left, split);
 	tester->remaining = left.commits.len;
@@ -170,6 +201,8 @@ static bugborn_status test_choice(struct proof *proof, struct choice choice, bug
 
 	if (status != BUGBORN_OK || commit == proof->bad)
 		return status;
+	proof->tests++;
+	proof->has_passed |= tester_count(tester, commit, BUGBORN_RUN_PASSED) > 0;
 	if (tester_count(tester, commit, BUGBORN_RUN_SHOWED_BUG))
 		return move_bad(proof, commit, err);
 	proof->probes += choice.is_probe && !passes;
@@ -218,6 +251,16 @@ static void warn_of_doubts(struct proof *proof)
 {
 	const struct history_commit *bad = history_commit(proof->inquiry->history, proof->bad);
 
+	if (proof->trials.needs_fix && !proof->has_passed) {
+		answer_warn(
+			proof->inquiry->answer, "test-needs-fix",
+			"use a reproducer that can run without the fix",
+			"the test seems to fail only for lack of what the fix adds, so the ranking stands: %s",
+			failure_summary(proof->trials.bug));
+		proof->bad = proof->trials.carrier.before;
+		proof->untestable.len = 0;
+		return;
+	}
 	if (bad->gap && !bad->parent_count)
 		inquiry_warn_gap(proof->inquiry, NULL, &bad->id, bad->gap);
 	if (!parents_pass(proof) || !changes_only_tests(proof))
@@ -244,17 +287,16 @@ static void add_bounds(const struct proof *proof)
 		inquiry->answer->newest_passing = inquiry_describe(inquiry, newest);
 }
 
-/* The oldest commit that shows the bug, after any older one that the ranking finds likelier still.
- */
-static void name_commits(u32_vec *out, const struct remaining *left, bool is_proved)
+/* The likeliest commit; and the oldest that shows the bug, if its parents were tried. */
+static void name_commits(u32_vec *out, const struct proof *proof, const struct remaining *left)
 {
 	const struct remaining_commit *likeliest = left->commits.at;
 
 	vec_each (entry, &left->commits)
-		if (!is_proved && entry->weight > likeliest->weight)
+		if (!proof->inquiry->answer->is_proved && entry->weight > likeliest->weight)
 			likeliest = entry;
 	vec_push(out, likeliest->commit);
-	if (likeliest != left->commits.at)
+	if (likeliest != left->commits.at && is_at_edge(proof))
 		vec_push(out, left->commits.at[0].commit);
 }
 
@@ -268,7 +310,7 @@ static void conclude(struct proof *proof, size_t top)
 	answer->is_proved = parents_pass(proof);
 	answer->top = top;
 	list_left(&left, proof, false);
-	name_commits(&named, &left, answer->is_proved);
+	name_commits(&named, proof, &left);
 	remaining_propose(&left, proof->inquiry, &named);
 	answer->bisect_step.remaining = left.commits.len;
 	if (!answer->is_proved)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/query.h"
 #include "bisect/flaky.h"
+#include "diff/words.h"
 
 static const char *const WAYS[CARRY_WAYS] = { "hunks", "functions", "files" };
 
@@ -153,6 +154,34 @@ static bugborn_status try_parent(struct trials *trials, bugborn_error *err)
 	return status;
 }
 
+static bool has_word(const struct text *text, struct span word)
+{
+	return memmem(text->data, text->size, word.at, word.len) != NULL;
+}
+
+static bool is_brought_by_fix(const struct inquiry *inquiry, struct span word)
+{
+	bool is_after = false, is_before = false;
+
+	vec_each (file, &inquiry->files) {
+		is_after |= file->role == PATH_CODE && has_word(file->edit.new.text, word);
+		is_before |= file->role == PATH_CODE && has_word(file->edit.old.text, word);
+	}
+	return is_after && !is_before;
+}
+
+/* The test does not build, or calls what the fix adds. It would do so however sound the code was.
+ */
+static bool needs_fix(const struct trials *trials)
+{
+	struct span word, rest = span_of(failure_summary(trials->bug));
+
+	while (failure_misses_name(trials->bug) && word_next(&word, &rest))
+		if (!word_is_common(word) && is_brought_by_fix(trials->carrier.inquiry, word))
+			return true;
+	return trials->needs_carrying && output_tells_of_build(trials->tester.result.output->str);
+}
+
 static bugborn_status check_parent(struct trials *trials, bugborn_error *err)
 {
 	const struct tester *tester = &trials->tester;
@@ -166,13 +195,7 @@ static bugborn_status check_parent(struct trials *trials, bugborn_error *err)
 	trials->needs_carrying =
 		carrier_is_mentioned(&trials->carrier, tester->result.output->str) &&
 		!carrier_is_mentioned(&trials->carrier, trials->passing);
-	if (trials->bug && trials->needs_carrying && !tester->pattern &&
-	    output_tells_of_build(tester->result.output->str))
-		answer_warn(
-			trials->carrier.inquiry->answer, "test-needs-fix",
-			"if that is not the bug, use a reproducer that builds without the fix",
-			"the fix's test cannot be built without the fix, and that is taken for the bug: %s",
-			failure_summary(trials->bug));
+	trials->needs_fix = trials->bug && !tester->pattern && needs_fix(trials);
 	return trials->bug ? BUGBORN_OK : refuse_parent(trials, err);
 }
 
@@ -184,7 +207,7 @@ bugborn_status trials_open(struct trials *out, struct inquiry *inquiry, const bu
 	*out = (struct trials){ 0 };
 	status = tester_open(&out->tester, inquiry->repo, test, inquiry->query, err);
 	if (status == BUGBORN_OK)
-		status = carrier_open(&out->carrier, inquiry, test->carry, err);
+		status = carrier_open(&out->carrier, inquiry, test, err);
 	if (status == BUGBORN_OK)
 		status = scratch_open(&out->scratch, inquiry->repo->git, err);
 	out->tester.place = (struct shell_place){ out->scratch.git.path, out->scratch.environment };

@@ -19,7 +19,9 @@ struct trials {
 	struct failure *bug;		 /* The failure before it. */
 	VEC(struct failure *) obstacles; /* Failures that no way of carrying got past. */
 	enum carry_way way;		 /* The last that worked, which is tried first. */
-	bool needs_carrying;		 /* The command is known to rely on the carried files. */
+	bool needs_fix; /* Before the fix, the test seems only to miss something that the fix adds.
+			 */
+	bool needs_carrying; /* The command is known to rely on the carried files. */
 };
 
 /* Fails unless the test passes at the fix and fails before it. Release `out` after a failure too.

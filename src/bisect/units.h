@@ -34,7 +34,7 @@ struct unit {
 
 	/* For graft.c. */
 	const struct unit *twin; /* The same unit in the other version. */
-	bool is_wanted, is_used;
+	bool is_wanted, is_used, is_extended;
 };
 
 struct unit_file {

@@ -188,10 +188,22 @@ class Doubt(Case):
         self.assertIsNone(self.prove("sh run")["culprit"])
         self.assertNotEqual(self.outcomes("sh run")["v1"], "cleared")
 
-    def test_a_test_that_builds_only_with_the_fix_gets_a_warning(self) -> None:
-        self.make_shop()
-        answer = self.prove(f"{RUN} || ! echo 'tests/test_total.sh:2:1: error: no total'")
-        self.assertEqual([warning["code"] for warning in answer["warnings"]], ["test-needs-fix"])
+    def test_a_test_that_needs_the_fix_leaves_the_ranking_as_it_is(self) -> None:
+        sound, faulty = {"shop.sh": SOUND}, {"shop.sh": FAULTY}
+        self.make(sound, sound, faulty, faulty, {"shop.sh": SOUND + "# grand_total\n", **TEST})
+        for told in "tests/test_total.sh:2:1: error: syntax", "NameError: undefined grand_total":
+            answer = self.prove(f"grep -q grand shop.sh || ! echo '{told}'")
+            self.assertEqual(
+                [warning["code"] for warning in answer["warnings"]], ["test-needs-fix"]
+            )
+            self.assertEqual((answer["culprit"], answer["inducing"]), (None, [self.commits[2]]))
+
+    def test_the_end_of_an_untestable_past_is_not_sought_for_long(self) -> None:
+        old = [{"shop.sh": shop, "old": ""} for shop in [SOUND] * 50 + [FAULTY] * 43]
+        self.make(*old, *[{"shop.sh": FAULTY}] * 207, {"shop.sh": SOUND, **TEST})
+        answer = self.prove(f"[ ! -e old ] || exit 125; {RUN}")
+        self.assertEqual((answer["culprit"], answer["inducing"]), (None, [self.commits[50]]))
+        self.assertLessEqual(len(answer["runs"]), 10)
 
     def test_a_skipped_test_has_not_passed(self) -> None:
         self.make_shop({"shop.sh": "echo 'OK (skipped=1)'; exit 0\n"}, sound=0)
@@ -247,7 +259,7 @@ class Carrying(Case):
         self.make(tree(SOUND, " <"), tree(FAULTY, " <"), tree(FAULTY, " >"), tree(SOUND, " >+"))
         seen = self.home / "seen"
         keep = f"if grep -q '= 1' other.c && [ ! -e {seen} ]; then cp -R . {seen}; fi"
-        self.prove(f"{keep}; grep -q + shop.sh")
+        self.prove(f"{keep}; grep -q + shop.sh # test_named")
         return {
             path: [line for line in (seen / path).read_text().splitlines() if line.strip()]
             for path in sources
@@ -281,6 +293,14 @@ class Carrying(Case):
 
     def test_c_with_its_list_of_tests(self) -> None:
         self.expect({"tests/test_shop.c": C})
+
+    def test_c_whose_list_of_tests_has_another_heading(self) -> None:
+        source = C.replace(" int main(void)", "<int main()\n>int main(void)")
+        self.expect({"tests/test_shop.c": source})
+
+    def test_an_older_test_that_the_command_names(self) -> None:
+        source = " import shop\n>def test_named():!\n>    pass!\n+def test_new():\n+    pass\n"
+        self.expect({"tests/test_shop.py": source})
 
     def test_a_new_file_with_its_line_in_the_build(self) -> None:
         make = " TESTS = \\\n \ttest_old \\\n>\ttest_later \\\n+\ttest_new \\\n \ttest_last\n"
