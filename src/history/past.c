@@ -5,6 +5,8 @@
 /* A path's changes, and beside each a hash of its blob for scanning. */
 struct log {
 	u32_vec changes, blob_hashes;
+	GHashTable *origins; /* From a commit to its past_origin(), where trees had to be read for
+				that. */
 };
 
 static void log_free(void *pointer)
@@ -13,6 +15,7 @@ static void log_free(void *pointer)
 
 	vec_release(&log->changes);
 	vec_release(&log->blob_hashes);
+	g_hash_table_destroy(log->origins);
 	g_free(log);
 }
 
@@ -62,6 +65,7 @@ static const struct log *log_of(struct past *past, path_no path)
 	if (log)
 		return log;
 	log = g_new0(struct log, 1);
+	log->origins = g_hash_table_new(NULL, NULL);
 	index_list(&all, past->history, TABLE_CHANGES, path);
 	for (size_t i = all.len; i--;) {
 		const struct change *change = history_change(past->history, all.at[i]);
@@ -196,6 +200,34 @@ static commit_no parent_with(const struct descendants *descendants, const struct
 	return possible;
 }
 
+/* Every commit on the way has the same origin, so a later question stops where it meets this one.
+ */
+static change_no follow_parents(const struct descendants *descendants, struct past *past,
+				commit_no commit, path_no path, const struct oid *blob)
+{
+	GHashTable *origins = log_of(past, path)->origins;
+	change_no origin = INHERITS_SEVERAL;
+	u32_vec way = { 0 };
+	void *known;
+
+	while (commit != NONE && (origin = mark_of(descendants, commit)) == INHERITS_SEVERAL) {
+		if (g_hash_table_lookup_extended(origins, GUINT_TO_POINTER(commit), NULL, &known)) {
+			origin = GPOINTER_TO_UINT(known);
+			break;
+		}
+		vec_push(&way, commit);
+		commit = parent_with(descendants, past->history, commit, path, blob);
+	}
+	if (commit == NONE)
+		origin = NONE;
+	else
+		vec_each (passed, &way)
+			g_hash_table_insert(origins, GUINT_TO_POINTER(*passed),
+					    GUINT_TO_POINTER(origin));
+	vec_release(&way);
+	return origin;
+}
+
 static change_no choose_origin(struct past *past, commit_no commit, commit_no oldest, path_no path,
 			       const struct oid *blob)
 {
@@ -203,9 +235,7 @@ static change_no choose_origin(struct past *past, commit_no commit, commit_no ol
 	change_no origin;
 
 	mark_descendants(&descendants, past, commit, past_log(past, path), blob);
-	while (commit != NONE && mark_of(&descendants, commit) == INHERITS_SEVERAL)
-		commit = parent_with(&descendants, past->history, commit, path, blob);
-	origin = commit == NONE ? NONE : mark_of(&descendants, commit);
+	origin = follow_parents(&descendants, past, commit, path, blob);
 	g_free(descendants.marks);
 	return origin;
 }
