@@ -14,7 +14,6 @@ enum {
 	NEARBY_BYTES = 16 * 1024,   /* May be lexed to reach a line... */
 	SEARCHED_BYTES = 32 * 1024, /* ...and searched for a mark, which is far cheaper. */
 	MAX_MARKS = 1024,
-	MAX_OPENERS = 4,
 };
 
 /* A comment or a string of several lines, in offsets. */
@@ -41,32 +40,52 @@ static struct long_token long_token_of(const struct text *text, const struct tok
 	return (struct long_token){ start, start + token->text.len, token->kind };
 }
 
-/* A long token starts on a line that has one of a few bytes, so other lines need no lexing. */
-struct openers {
-	const char *bytes;	       /* NULL if any line may start one. */
-	const char *next[MAX_OPENERS]; /* Where each occurs next, once that was looked for. */
-	const char *passed;	       /* The lexer is on its way to just past an opener, here. */
+/* A long token starts on a line that has one of a few marks, so other lines need no lexing. */
+static const struct {
+	const char *mark;
+	unsigned traits; /* Of the languages in which it can open one. */
+} opening_marks[] = {
+	{ "\\", ~0U },
+	{ "/*", TRAIT_SLASH_COMMENTS },
+	{ "\"\"\"", TRAIT_TRIPLE_QUOTES },
+	{ "'''", TRAIT_TRIPLE_QUOTES },
+	{ "`", TRAIT_RAW_BACKTICKS | TRAIT_TEMPLATES },
+	{ "R\"", TRAIT_DELIMITED_RAW },
+	{ "\"", TRAIT_FENCED_RAW | TRAIT_LONG_STRINGS },
 };
 
-static struct openers openers_of(const struct language *language)
+struct openers {
+	const char
+		*next[G_N_ELEMENTS(opening_marks)]; /* Where each is, once that was looked for. */
+	const char *passed; /* The lexer is on its way to here, just past a mark. */
+};
+
+/* The end of `rest` if it has no such mark. For marks this short, memmem() is slower. */
+static const char *find_mark(struct span rest, const char *mark)
 {
-	if (language->skip_literal)
-		return (struct openers){ NULL };
-	return (struct openers){ language->traits & TRAIT_SHORT_STRINGS ? "/\\" : "/\"'`" };
+	const char *end = rest.at + rest.len;
+
+	for (const char *at = rest.at; (at = memchr(at, *mark, end - at)); at++)
+		if (!mark[1] || (end - at > 1 && at[1] == mark[1] &&
+				 span_starts_with((struct span){ at, end - at }, mark)))
+			return at;
+	return end;
 }
 
-static void skip_to_opener(struct span *rest, struct openers *openers)
+static void skip_to_opener(struct span *rest, struct openers *openers,
+			   const struct language *language)
 {
 	const char *end = rest->at + rest->len, *first = end, *above;
 
-	if (!openers->bytes || (openers->passed && rest->at < openers->passed))
+	if (language->skip_literal || (openers->passed && rest->at < openers->passed))
 		return;
-	for (size_t i = 0; openers->bytes[i]; i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(opening_marks); i++) {
 		const char **next = &openers->next[i];
 
-		if ((!*next || *next < rest->at) &&
-		    !(*next = memchr(rest->at, openers->bytes[i], rest->len)))
-			*next = end;
+		if (!(language->traits & opening_marks[i].traits))
+			continue;
+		if (!*next || *next < rest->at)
+			*next = find_mark(*rest, opening_marks[i].mark);
 		first = MIN(first, *next);
 	}
 	above = memrchr(rest->at, '\n', first - rest->at);
@@ -78,12 +97,12 @@ static void skip_to_opener(struct span *rest, struct openers *openers)
 static struct text_note *long_tokens_new(const struct text *text, const struct language *language)
 {
 	struct scanner scanner = scanner_of_text(text, language);
-	struct openers openers = openers_of(language);
+	struct openers openers = { 0 };
 	VEC(struct long_token) found = { 0 };
 	struct long_tokens *tokens;
 	struct token token;
 
-	while (skip_to_opener(&scanner.rest, &openers), scanner_next(&token, &scanner))
+	while (skip_to_opener(&scanner.rest, &openers, language), scanner_next(&token, &scanner))
 		if ((token.kind == TOKEN_STRING || token.kind == TOKEN_COMMENT) &&
 		    memchr(token.text.at, '\n', token.text.len))
 			vec_push(&found, long_token_of(text, &token));

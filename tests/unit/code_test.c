@@ -97,6 +97,52 @@ TEST(the_short_cut_for_c_agrees_with_a_scan_from_the_top)
 	g_rand_free(random);
 }
 
+static char *random_source(GRand *random)
+{
+	static const char *const pieces[] = { "/*",  "*/",   "//",  "#", "\"",	   "'",	  "\\",
+					      "\n",  "\n",   "\n",  "`", "\"\"\"", "'''", "R\"(",
+					      ")\"", "r#\"", "\"#", "a", " " };
+	GString *source = g_string_new("");
+
+	for (int i = g_rand_int_range(random, 1, 24); i > 0; i--)
+		g_string_append(source, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+	return g_string_free(source, FALSE);
+}
+
+/* The lexer must resume after each token that a scan from the top finds to span lines. */
+static void assert_long_tokens_are_known(const char *source, const struct language *language)
+{
+	struct text *text = text_from_string(source);
+	struct scanner scanner = scanner_of_file((struct span){ text->data, text->size }, language);
+	struct token token;
+
+	while (scanner_next(&token, &scanner)) {
+		const char *end = token.text.at + token.text.len;
+		uint32_t line = text_line_at(text, token.text.at - text->data) + 1;
+
+		for (; line < text->lines && text_line(text, line).at < end; line++)
+			if (code_from_line(text, line, language).rest.at !=
+			    MIN(end, text->data + text->starts[line + 1]))
+				fail_msg("line %u, in %s, of:\n%s", line, language->name, source);
+	}
+	text_unref(text);
+}
+
+TEST(skipping_to_marks_finds_every_token_that_spans_lines)
+{
+	static const char *const paths[] = { "a.h", "a.cc", "a.java", "a.py", "a.go", "a.rs" };
+	GRand *random = g_rand_new_with_seed(1);
+
+	for (size_t round = 0; round < 30000; round++) {
+		char *source = random_source(random);
+
+		assert_long_tokens_are_known(source,
+					     language_of_path(paths[round % G_N_ELEMENTS(paths)]));
+		g_free(source);
+	}
+	g_rand_free(random);
+}
+
 TEST(a_notebook_is_the_source_of_its_code_cells)
 {
 	static const char notebook[] = "{\"cells\": [\n"
@@ -129,6 +175,7 @@ int main(void)
 		cmocka_unit_test(a_line_inside_a_string_is_all_code),
 		cmocka_unit_test(a_comment_of_any_length_is_known),
 		cmocka_unit_test(the_short_cut_for_c_agrees_with_a_scan_from_the_top),
+		cmocka_unit_test(skipping_to_marks_finds_every_token_that_spans_lines),
 		cmocka_unit_test(a_notebook_is_the_source_of_its_code_cells),
 	};
 
