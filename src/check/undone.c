@@ -74,8 +74,8 @@ static void list_opposed_fixes(u32_vec *out, struct matcher *matcher, const stru
 
 		if (!earlier)
 			break;
-		if (is_known_fix(history, earlier->commit) &&
-		    goes_against(&edit, matcher->reader, number))
+		if (goes_against(&edit, matcher->reader, number) &&
+		    is_known_fix(history, earlier->commit))
 			vec_push(out, earlier->commit);
 		parent = history_first_parent(history, earlier->commit);
 		blob = history_replaced_blob(history, earlier);

@@ -68,6 +68,48 @@ static const char *const classes[] = {
 	"implement introduce support feat feature optimize optimise deprecate",
 };
 
+struct intent_tables {
+	struct linear_model model;
+	GHashTable *classes; /* From the hash of a word to the bit of its class. */
+};
+
+static uint32_t class_key(struct span word)
+{
+	uint32_t hash = 0;
+
+	for (size_t i = 0; i < word.len; i++)
+		hash = (uint32_t)hash_mix(hash, (unsigned char)word.at[i] | 0x20U);
+	return hash;
+}
+
+static void *build_tables(void *empty)
+{
+	struct span bytes = { (const char *)model_intent, model_intent_end - model_intent };
+	struct intent_tables *tables = empty;
+	struct archive archive;
+
+	if (archive_decode(&archive, bytes, "the built-in model", NULL) == BUGBORN_OK) {
+		linear_unflatten(&tables->model, archive.values, archive.count);
+		archive_release(&archive);
+	}
+	tables->classes = g_hash_table_new(NULL, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(classes); i++)
+		for (struct span rest = span_of(classes[i]); rest.len;)
+			g_hash_table_insert(tables->classes,
+					    GUINT_TO_POINTER(class_key(span_cut(&rest, ' '))),
+					    GUINT_TO_POINTER(1U << i));
+	return tables;
+}
+
+/* They never change once they are built. */
+static const struct intent_tables *built_in(void)
+{
+	static GOnce once = G_ONCE_INIT;
+	static struct intent_tables tables;
+
+	return g_once(&once, build_tables, &tables);
+}
+
 struct cue_reader {
 	cue_vec *cues;
 	uint64_t salt; /* Cues with different salts have different weights. */
@@ -111,8 +153,8 @@ static void prose_add(struct prose *prose, struct span line)
 		vec_push(&prose->words, hash);
 		vec_push(&prose->pairs, (uint32_t)hash_mix(prose->last * UINT64_C(31), hash));
 		prose->last = hash;
-		for (size_t i = 0; i < G_N_ELEMENTS(classes); i++)
-			prose->classes |= (unsigned)span_is_among(word, classes[i]) << i;
+		prose->classes |= GPOINTER_TO_UINT(g_hash_table_lookup(
+			built_in()->classes, GUINT_TO_POINTER(class_key(word))));
 	}
 }
 
@@ -269,18 +311,6 @@ static void read_diff(struct cue_reader *out, edit_vec *edits, struct reader *re
 
 /* The answer */
 
-static void *decode_built_in(void *model)
-{
-	struct span bytes = { (const char *)model_intent, model_intent_end - model_intent };
-	struct archive archive;
-
-	if (archive_decode(&archive, bytes, "the built-in model", NULL) == BUGBORN_OK) {
-		linear_unflatten(model, archive.values, archive.count);
-		archive_release(&archive);
-	}
-	return model;
-}
-
 /* "feat" in "feat(parser)!: ...", or else an empty span. */
 static struct span conventional_type(const char *message)
 {
@@ -312,8 +342,6 @@ static double score_of_words(const struct cue_reader *cues)
 
 double intent_score(cue_vec *seen, const char *message, edit_vec *edits, struct reader *reader)
 {
-	static GOnce once = G_ONCE_INIT;
-	static struct linear_model model; /* It never changes once it is decoded. */
 	struct span text = span_trim(span_of(message));
 	struct cue_reader cues = { seen, text.len ? 0 : SALT_DIFF_ALONE };
 
@@ -322,7 +350,7 @@ double intent_score(cue_vec *seen, const char *message, edit_vec *edits, struct 
 		read_message(&cues, text, !edits);
 	if (edits)
 		read_diff(&cues, edits, reader);
-	return linear_score(g_once(&once, decode_built_in, &model), seen) +
+	return linear_score(&built_in()->model, seen) +
 	       (text.len ? score_of_type(message) + score_of_words(&cues) : 0);
 }
 
