@@ -16,8 +16,7 @@ struct training {
 	bool is_open;
 	const char *path;
 	struct labelled labelled;
-	size_t failures;
-	struct progress progress;
+	struct watcher watcher;
 };
 
 static bugborn_status next_case(struct bug_case **out, void *payload,
@@ -46,17 +45,19 @@ static bugborn_status learn_case(struct job *job, void *payload)
 		status = training->method->trainer->add(
 			training->state, inquiry, (const char *const *)bug->inducing, bug->number,
 			bug->repo ? bug->repo : "(no name)", &job->err);
+	if (inquiry) {
+		bugborn_answer *answer = inquiry_take_answer(inquiry);
+
+		job_note_gaps(job, answer);
+		bugborn_answer_free(answer);
+	}
 	inquiry_free(inquiry);
 	return status;
 }
 
-static bugborn_status count_case(struct job *job, void *payload, bugborn_error *err G_GNUC_UNUSED)
+static bugborn_status deliver_nothing(struct job *job G_GNUC_UNUSED, void *payload G_GNUC_UNUSED,
+				      bugborn_error *err G_GNUC_UNUSED)
 {
-	struct training *training = payload;
-
-	if (job->status != BUGBORN_OK)
-		cases_report_failure(job, &training->failures, &training->progress);
-	progress_step(&training->progress);
 	return BUGBORN_OK;
 }
 
@@ -144,15 +145,15 @@ static bugborn_status read_cases(struct training *training, const struct run_pla
 {
 	bugborn_status status;
 
-	progress_start(&training->progress, 0, total);
+	progress_start(&training->watcher.progress, 0, total);
 	status = runner_run(plan, err);
-	progress_hide(&training->progress);
+	cases_end_watch(&training->watcher);
 	if (status != BUGBORN_OK)
 		return status;
-	if (training->failures == total)
+	if (training->watcher.failures == total)
 		return error_fail(err, BUGBORN_EINVALID,
 				  "every case failed, so there is nothing to learn");
-	console_say("read %zu cases", total - training->failures);
+	console_say("read %zu cases", total - training->watcher.failures);
 	return BUGBORN_OK;
 }
 
@@ -165,10 +166,10 @@ static bugborn_status train(struct training *training, const struct run_plan *pl
 	if (status == BUGBORN_OK)
 		status = training->method->trainer->finish(training->state, training->path,
 							   (unsigned)plan->jobs, say, err);
-	if (status == BUGBORN_OK && training->failures)
+	if (status == BUGBORN_OK && training->watcher.failures)
 		return error_fail(err, BUGBORN_EINVALID,
 				  "%zu of %zu cases failed; the model was made from the rest",
-				  training->failures, total);
+				  training->watcher.failures, total);
 	return status;
 }
 
@@ -188,11 +189,13 @@ static bugborn_status train_intent(const struct args *args, bugborn_error *err)
 static bugborn_status train_method(const struct args *args, bugborn_error *err)
 {
 	struct training training = { 0 };
-	struct run_plan plan = {
-		.next = next_case, .work = learn_case, .deliver = count_case, .payload = &training
-	};
+	struct run_plan plan = { .next = next_case,
+				 .work = learn_case,
+				 .deliver = deliver_nothing,
+				 .payload = &training };
 	bugborn_status status = prepare(&training, &plan, args, err);
 
+	cases_watch(&plan, &training.watcher);
 	if (status == BUGBORN_OK)
 		status = train(&training, &plan, err);
 	if (training.is_open)
