@@ -143,9 +143,15 @@ static bugborn_status read_commits(struct backport_plan *plan, bugborn_error *er
 
 /* Where did its bug come from? */
 
+/* However short a list the user wants, a likely fix of something that is taken goes with it. */
+static double follow_up_bar(const struct backport_plan *plan)
+{
+	return fmin(plan->options->min_probability, INTENT_LIKELY);
+}
+
 static bool is_worth_ranking(const struct backport_plan *plan, const struct plan_entry *backport)
 {
-	return backport->fix_probability >= WORTH_RANKING * plan->options->min_probability;
+	return backport->fix_probability >= WORTH_RANKING * follow_up_bar(plan);
 }
 
 /* Where the method gives no probabilities, the commits of its verdict share the whole. */
@@ -247,7 +253,7 @@ static const u32_vec *causes_of(const struct plan_entry *backport)
 static enum spared_by reason_to_spare(const struct backport_plan *plan,
 				      const struct plan_entry *backport)
 {
-	double least = plan->options->min_probability;
+	double least = backport->follows.len ? follow_up_bar(plan) : plan->options->min_probability;
 
 	if (backport->presence.kind == PRESENCE_WHOLE)
 		return SPARED_AS_PRESENT;
@@ -264,10 +270,12 @@ static void judge(struct plan_entry *backport, const struct backport_plan *plan)
 {
 	if (backport->presence.kind != PRESENCE_WHOLE && backport->reverted_by == NONE)
 		backport->probability = backport->fix_probability * exposure(plan, backport);
-	backport->spared = reason_to_spare(plan, backport);
 	vec_each (cause, causes_of(backport))
-		if (is_taken(backport) && is_taken(plan_find(plan, *cause)))
+		if (is_taken(plan_find(plan, *cause)))
 			vec_push(&backport->follows, *cause);
+	backport->spared = reason_to_spare(plan, backport);
+	if (!is_taken(backport))
+		backport->follows.len = 0;
 }
 
 bool backport_mends_series(const struct backport_plan *plan, const struct plan_entry *backport)

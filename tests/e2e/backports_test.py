@@ -72,6 +72,14 @@ class Needs(Branches):
         self.assertEqual(self.verdict(later), ("needed", None))
         self.assertEqual(self.rows[later]["follows"], [fix])
 
+    def test_a_follow_up_comes_along_whatever_the_bar(self) -> None:
+        asked = f"{FIX}\n\nCc: stable@example.org"
+        fix = self.edit(asked, "ring.c", "i <= size", "i < size && ring->head->next")
+        later = self.edit("ring: fix the loop", "ring.c", "ring->head->next", "ring->head")
+        self.plan("--min-probability=0.9")
+        self.assertLess(self.rows[later]["probability"], 0.9)
+        self.assertEqual(self.report["series"], [fix, later])
+
     def test_what_the_upstream_reverted_is_left_until_it_returns(self) -> None:
         fix = self.fix()
         revert = self.replay("revert", "--no-edit", fix)
