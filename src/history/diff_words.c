@@ -7,10 +7,13 @@
 #include "diff/diff.h"
 #include "diff/words.h"
 #include "history/index.h"
+#include "syntax/heading.h"
 
 enum {
 	FEW_USES = 3,
-	SHARE = 32,	   /* Neighbouring commits that one thread takes at a time. */
+	FIRST_SLOTS = 1024,
+	HEADING_REACH = 16 << 10, /* Bytes above a change. */
+	SHARE = 32,		  /* Neighbouring commits that one thread takes at a time. */
 	FIRST_BATCH = 128, /* Batches double, so a search that stops early has read little more. */
 	LAST_BATCH = 4096,
 };
@@ -25,23 +28,42 @@ struct word_count {
 struct word_counter {
 	const bugborn_repo *repo;
 	VEC(struct word_count) counts;
-	GHashTable *places; /* From a word to its index among the counts, plus one. */
+	uint32_t *slots; /* A hash table of indexes among the counts, plus one. It is half empty. */
+	uint32_t slot_mask;
 	u32_vec parts;
 	enum gap gap;
 };
 
+/* A word's hash is even, so its last bit is no use here. */
+static uint32_t *slot_of(const struct word_counter *counter, uint32_t word)
+{
+	uint32_t i = word >> 1 & counter->slot_mask;
+
+	while (counter->slots[i] && counter->counts.at[counter->slots[i] - 1].word != word)
+		i = (i + 1) & counter->slot_mask;
+	return &counter->slots[i];
+}
+
+static void add_slots(struct word_counter *counter)
+{
+	counter->slot_mask = 4 * counter->slot_mask + 3;
+	g_free(counter->slots);
+	counter->slots = g_new0(uint32_t, (size_t)counter->slot_mask + 1);
+	for (uint32_t i = 0; i < counter->counts.len; i++)
+		*slot_of(counter, counter->counts.at[i].word) = i + 1;
+}
+
 static struct word_count *count_of(struct word_counter *counter, uint32_t word)
 {
-	size_t place =
-		GPOINTER_TO_SIZE(g_hash_table_lookup(counter->places, GUINT_TO_POINTER(word)));
+	uint32_t *slot = slot_of(counter, word);
 
-	if (!place) {
-		vec_push(&counter->counts, (struct word_count){ word });
-		place = counter->counts.len;
-		g_hash_table_insert(counter->places, GUINT_TO_POINTER(word),
-				    GSIZE_TO_POINTER(place));
-	}
-	return &counter->counts.at[place - 1];
+	if (*slot)
+		return &counter->counts.at[*slot - 1];
+	vec_push(&counter->counts, (struct word_count){ word });
+	*slot = counter->counts.len;
+	if (counter->counts.len > counter->slot_mask / 2)
+		add_slots(counter);
+	return vec_last(&counter->counts);
 }
 
 static void count_words(struct word_counter *counter, struct span text, enum word_use use)
@@ -58,7 +80,7 @@ static void count_words(struct word_counter *counter, struct span text, enum wor
 		counter->parts.len = 0;
 		word_add_parts(&counter->parts, word);
 		vec_each (part, &counter->parts)
-			count_of(counter, *part)->uses |= use == USE_PATH ? USE_PATH : USE_PART;
+			count_of(counter, *part)->uses |= use & USE_WHOLE ? USE_PART : use;
 	}
 }
 
@@ -77,9 +99,43 @@ static void drop_common_lines(struct span *old, struct span *new)
 	new->len -= tail;
 }
 
+static size_t indent_of(struct span line)
+{
+	size_t indent = 0;
+
+	while (indent < line.len && g_ascii_isspace(line.at[indent]))
+		indent++;
+	return indent;
+}
+
+/* Climb from a change to each line that is indented less, as far as `top`, and take its name. */
+static void count_headings(struct word_counter *counter, const char *top, const char *change,
+			   size_t depth)
+{
+	struct heading heading;
+
+	for (const char *end = change; end > top && change - end < HEADING_REACH;) {
+		const char *above = memrchr(top, '\n', end - 1 - top);
+		struct span line = { above ? above + 1 : top, end - (above ? above + 1 : top) };
+		size_t indent = indent_of(line);
+
+		end = line.at;
+		if (indent >= MIN(MAX(depth, 1), line.len))
+			continue;
+		if (heading_read(&heading, line))
+			count_words(counter, heading.name, USE_AROUND);
+		else if (line.at[0] != '}')
+			continue;
+		if (!indent)
+			return;
+		depth = indent;
+	}
+}
+
 static void count_difference(struct word_counter *counter, struct span before, struct span after)
 {
 	hunk_vec hunks = { 0 };
+	const char *top = after.at;
 	struct text *old, *new;
 
 	drop_common_lines(&before, &after);
@@ -89,6 +145,10 @@ static void count_difference(struct word_counter *counter, struct span before, s
 	vec_each (hunk, &hunks) {
 		count_words(counter, text_lines(old, hunk->old), USE_REMOVED);
 		count_words(counter, text_lines(new, hunk->new), USE_ADDED);
+		count_headings(counter, top, after.at + new->starts[hunk->new.first],
+			       indent_of(range_len(hunk->new) ? text_lines(new, hunk->new)
+							      : text_lines(old, hunk->old)));
+		top = after.at + new->starts[hunk->new.first];
 	}
 	vec_release(&hunks);
 	text_unref(new);
@@ -157,7 +217,7 @@ static GBytes *record_of(struct word_counter *counter)
 
 static struct lru_key key_of(const bugborn_repo *repo, commit_no commit)
 {
-	return repo_cache_key(repo, "diff words 1", &history_commit(repo->history, commit)->id,
+	return repo_cache_key(repo, "diff words 2", &history_commit(repo->history, commit)->id,
 			      sizeof(struct oid));
 }
 
@@ -165,8 +225,8 @@ static struct lru_key key_of(const bugborn_repo *repo, commit_no commit)
 static GBytes *record_new(const bugborn_repo *repo, commit_no number)
 {
 	const struct history_commit *commit = history_commit(repo->history, number);
-	struct word_counter counter = { repo, .places = g_hash_table_new(NULL, NULL),
-					.gap = commit->gap };
+	struct word_counter counter = { repo, .slots = g_new0(uint32_t, FIRST_SLOTS),
+					.slot_mask = FIRST_SLOTS - 1, .gap = commit->gap };
 	GBytes *record;
 
 	for (uint32_t i = 0; i < commit->change_count && !commit->gap && commit->parent_count < 2;
@@ -175,7 +235,7 @@ static GBytes *record_new(const bugborn_repo *repo, commit_no number)
 	record = record_of(&counter);
 	if (!commit->gap && counter.gap != GAP_MISSING)
 		cache_put(repo->cache, key_of(repo, number), record);
-	g_hash_table_unref(counter.places);
+	g_free(counter.slots);
 	vec_release(&counter.counts);
 	vec_release(&counter.parts);
 	return record;

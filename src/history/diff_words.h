@@ -16,9 +16,10 @@ enum word_use {
 	USE_REMOVED = 2, /* Likewise, in one that was removed. */
 	USE_GAINED = 4,	 /* The tree has it more often than before. */
 	USE_LOST = 8,
-	USE_OFTEN = 16, /* More than a few of those lines have it. */
-	USE_PART = 32,	/* It is a part of a longer name in them, as `peer` is of `get_peer`. */
-	USE_PATH = 64,	/* It is in the path of a changed file. */
+	USE_OFTEN = 16,	  /* More than a few of those lines have it. */
+	USE_PART = 32,	  /* It is a part of a longer name in them, as `peer` is of `get_peer`. */
+	USE_PATH = 64,	  /* It is in the path of a changed file. */
+	USE_AROUND = 128, /* It names a function or a type that a change lies in. */
 	USE_WHOLE = USE_ADDED | USE_REMOVED,
 };
 

@@ -82,3 +82,14 @@ void page_fit(json_t *answer)
 	}
 	json_decref(left_out);
 }
+
+void page_fit_text(GString *text)
+{
+	struct span head =
+		tokens_head((struct span){ text->str, text->len }, PAGE_TOKENS - NOTE_TOKENS);
+
+	if (head.len < text->len)
+		g_string_append(
+			g_string_truncate(text, head.len),
+			"[the rest is left out: ask about less, or use the command line]\n");
+}

@@ -2,6 +2,7 @@
 #ifndef BUGBORN_MCP_PAGE_H
 #define BUGBORN_MCP_PAGE_H
 
+#include <glib.h>
 #include <jansson.h>
 
 enum {
@@ -13,5 +14,8 @@ enum {
  * "left_out", which says how many items each list lost, and a warning.
  */
 void page_fit(json_t *answer);
+
+/* Cut a text after the last line that fits, and say so. */
+void page_fit_text(GString *text);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "history/text_search.h"
 #include "llm/schema.h"
+#include "mcp/backports.h"
 #include "mcp/page.h"
 #include "methods/agent/agent.h"
 #include "methods/suspect/suspect.h"
@@ -227,6 +228,12 @@ static bugborn_status run_affected(struct tool_request *request, const json_t *a
 	return status;
 }
 
+static bugborn_status run_backports(struct tool_request *request, const json_t *arguments,
+				    bugborn_error *err)
+{
+	return mcp_backports(request->text, request->repo, arguments, &request->query, err);
+}
+
 static bugborn_status run_why(struct tool_request *request, const json_t *arguments,
 			      bugborn_error *err)
 {
@@ -299,6 +306,7 @@ static const struct answer_tool answer_tools[] = {
 		{ "rev", PARAM_STRING, "The revision to look back from; by default HEAD." },
 		{ "top", PARAM_NUMBER, "How many steps to list; by default 20." },
 		{ NULL } }, run_why },
+	{ "backports", "List the upstream fixes that a stable branch needs, tagged or not, with their follow-ups, whether each applies, and its prerequisites. Changes nothing.", backports_params, run_backports },
 	{ NULL },
 };
 
@@ -375,6 +383,8 @@ static bugborn_status run_answer_tool(struct tool_request *request, const struct
 		status = tool->run(request, arguments, err);
 	if (request->data)
 		page_fit(request->data);
+	else if (tool->run != run_briefing) /* That has a budget of its own. */
+		page_fit_text(request->text);
 	json_decref(arguments);
 	return status;
 }

@@ -216,7 +216,7 @@ static bugborn_status tell_subject(struct story_teller *teller, const char *subj
 					  inquiry_tip(teller->inquiry), path, err);
 	if (status != BUGBORN_OK)
 		goto done;
-	if (colon && !oid_is_zero(&file.blob))
+	if (file.text && colon && !oid_is_zero(&file.blob))
 		status = tell_place(teller, &file, colon + 1, err);
 	else if (colon && looks_like_place(path, colon + 1))
 		status = refuse_place(teller, path, err);

@@ -139,6 +139,9 @@ class Frames(Case):
         )
         self.assertEqual(self.suspect("--at=ring.c:16-18")["inducing"], [self.bug])
 
+    def test_every_place_is_used_however_many_there_are(self) -> None:
+        self.assertEqual(len(self.frames(*(f"--at=ring.c:{n}" for n in range(10, 25)))), 15)
+
     def test_a_bundle_s_frame_is_found_by_name_if_the_package_is_ours(self) -> None:
         self.commit("add", {"package.json": '{"name": "kit"}', "k.ts": "function tidy() {\n}\n"})
         frame = "    at tidy (/app/node_modules/{}/dist/index.js:4120:14)"

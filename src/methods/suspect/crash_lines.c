@@ -118,7 +118,7 @@ static void add_frame_lines(struct suspect_set *set, uint32_t index)
 	const struct frame_site *site = &frame->site;
 	const struct fix_file *file = &fix->inquiry->files.at[frame->file];
 	float weight = frame_weight(frame);
-	uint32_t budget = MAX_LINES * weight, seen = 0, stride;
+	uint32_t budget = MAX(MAX_LINES * weight, 1), seen = 0, stride;
 	struct line_range lines = site->body;
 
 	if (site->line != NONE && !site->is_line_inferred) {
@@ -126,7 +126,7 @@ static void add_frame_lines(struct suspect_set *set, uint32_t index)
 		lines.end = MIN(lines.end, site->line + budget / 6 + 1);
 	}
 	stride = 1 + range_len(lines) / (2 * budget);
-	set->strides[index] = stride;
+	vec_push(&set->strides, stride);
 	vec_push(&fix->hunk_weights, weight);
 	for (uint32_t line = site->body.first; line < site->body.end; line++) {
 		struct weighted_line weighted = { .file = file_index(fix, file),

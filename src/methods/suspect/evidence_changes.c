@@ -192,8 +192,13 @@ static void match_report(float *features, const report_word_vec *words,
 {
 	float worth = 0;
 
-	vec_each (word, words)
-		worth += vocabulary_find(vocabulary, word->word) ? word->worth : 0;
+	vec_each (word, words) {
+		const struct term *term = vocabulary_find(vocabulary, word->word);
+
+		worth += term ? word->worth : 0;
+		if (term && word->is_missing && term->removed > term->added)
+			raise_to(&features[C_drops_missing], word->worth / (1 + term->added));
+	}
 	raise_to(&features[C_words_in_code], worth / powf(20.0F + vocabulary->count, 0.25F));
 }
 

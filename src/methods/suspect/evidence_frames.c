@@ -51,12 +51,12 @@ static float list_changes(frame_change_vec *out, struct suspect_set *set, uint32
 
 		if (set->frame_of_line.at[i] != frame)
 			continue;
-		lines += set->strides[frame];
+		lines += set->strides.at[frame];
 		vec_each (step, &chain->steps) {
 			if (!step_is_real(step))
 				continue;
 			add_step(out, candidate_of(&set->base, step->commit),
-				 share * set->strides[frame], share * nearness);
+				 share * set->strides.at[frame], share * nearness);
 			share = 0.7F;
 		}
 	}

@@ -20,6 +20,8 @@ enum {
 	MOST_SEARCHED = 30000,
 	MAX_BROUGHT = 60,
 	FEW_HOLDERS = 3,
+	AREA_COMMITS = 30, /* The best so many mark the files that the report is about. */
+	AREA_FILES = 40,
 	USUAL_WORDS = 150, /* In a diff. A larger one matches more by chance. */
 
 	/* Beside those of enum word_use. */
@@ -107,7 +109,11 @@ static bool scan_commit(const struct diff_words *words, void *payload)
 		if (!uses)
 			continue;
 		word->holders++;
-		word->changers += (uses & USE_WHOLE) != 0;
+		word->enclosers += (uses & USE_AROUND) != 0;
+		if (uses & USE_WHOLE) {
+			word->newest = word->changers++ ? word->newest : words->commit;
+			word->oldest = words->commit;
+		}
 		word->tellers += (uses & USE_MESSAGE) != 0;
 		vec_push(&scan->hits, (struct word_hit){ word - set->words.at, uses });
 		searched.hit_count++;
@@ -138,7 +144,7 @@ static float presence(unsigned uses, uint32_t words)
 {
 	float count = uses & USE_OFTEN ? 4 : uses & USE_WHOLE ? 1.3F : uses & USE_PART ? 0.8F : 0;
 
-	count += uses & USE_PATH ? 2 : 0;
+	count += (uses & USE_PATH ? 2 : 0) + (uses & USE_AROUND ? 2 : 0);
 	return count / (count + 0.4F + 0.6F * powf((float)words / USUAL_WORDS, 0.8F));
 }
 
@@ -213,12 +219,20 @@ static void credit_hit(struct suspect *suspect, const struct word_scan *scan,
 		features[C_heading_in_message] += in_message;
 		features[C_heading_covered] += word->worth;
 	}
+	if (hit.uses & USE_AROUND) {
+		features[C_words_around] += word->weight * rarity(scan, word->enclosers);
+		features[C_names_around] += word->is_name ? word->weight / word->enclosers : 0;
+	}
+	if (hit.uses & USE_WHOLE) {
+		features[C_words_oldest] += word->oldest == searched->commit ? word->worth : 0;
+		features[C_words_newest] += word->newest == searched->commit ? word->worth : 0;
+	}
 	if (hit.uses & USE_WHOLE)
 		credit_change(suspect, scan, word, hit.uses);
 	if (word->text.len && hit.uses & USE_MESSAGE)
 		suspect_offer_example(suspect, CRASH_REASON_MESSAGE,
 				      (struct name_example){ in_message, word->text });
-	if (word->text.len && hit.uses & (USE_PART | USE_PATH))
+	if (word->text.len && hit.uses & (USE_PART | USE_PATH | USE_AROUND))
 		suspect_offer_example(
 			suspect, CRASH_REASON_WORD,
 			(struct name_example){ word->worth / 2, word->text, .uses = hit.uses });
@@ -232,6 +246,48 @@ static float total_worth(const report_word_vec *words, bool only_heading)
 		if (word->holders && (word->is_in_heading || !only_heading))
 			total += word->worth;
 	return total;
+}
+
+static bool changes_path(const struct history *history, commit_no number, path_no path)
+{
+	const struct history_commit *commit = history_commit(history, number);
+
+	for (uint32_t i = 0; i < commit->change_count && commit->change_count <= AREA_FILES; i++)
+		if (history_change(history, commit->first_change + i)->path == path)
+			return true;
+	return false;
+}
+
+/* A report often names an area well, in words that the cause itself lacks. */
+static float score_of_path(const struct word_scan *scan, path_no path, commit_no but)
+{
+	const struct history *history = scan->set->base.inquiry->history;
+	float score = 0;
+
+	for (size_t i = 0; i < MIN(scan->commits.len, AREA_COMMITS); i++) {
+		const struct searched_commit *other = &scan->commits.at[i];
+
+		if (other->commit != but && changes_path(history, other->commit, path))
+			score += powf(other->score / (scan->commits.at[0].score + 0.01F), 2) /
+				 sqrtf(history_commit(history, other->commit)->change_count);
+	}
+	return score;
+}
+
+static float score_of_area(const struct word_scan *scan, commit_no number)
+{
+	const struct history *history = scan->set->base.inquiry->history;
+	const struct history_commit *commit = history_commit(history, number);
+	float best = 0;
+
+	for (uint32_t i = 0; i < MIN(commit->change_count, AREA_FILES); i++) {
+		path_no path = history_change(history, commit->first_change + i)->path;
+		float score = score_of_path(scan, path, number);
+
+		if (score > best && !path_is_ancillary(history_path(history, path)))
+			best = score;
+	}
+	return best;
 }
 
 /* `rank` and `lead` are among the commits that may be named. */
@@ -248,6 +304,7 @@ static void describe(struct candidate *candidate, const struct word_scan *scan,
 	features[C_words_score] = searched->score;
 	features[C_words_rank] = searched->score > 0 ? rank : NAN;
 	features[C_words_lead] = lead;
+	features[C_area_score] = score_of_area(scan, searched->commit);
 	features[C_diff_words] = searched->words;
 	features[C_searched_newer] = searched->age;
 }

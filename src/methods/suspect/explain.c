@@ -132,6 +132,8 @@ static const char *verb_for(unsigned uses)
 		return "added `";
 	if (uses & USE_WHOLE)
 		return "changed a line with `";
+	if (uses & USE_AROUND)
+		return "changed code under the name `";
 	return uses & USE_PATH ? "changed a file whose path has `" : "changed a name with `";
 }
 

@@ -54,7 +54,13 @@
 	X(names_own, WORD)             /* How many of them hardly another commit changed. */ \
 	X(name_brought, WORD)          /* Its best part in one that it only added. */ \
 	X(name_dropped, WORD) \
+	X(words_around, WORD)          /* Those that name a function or type in which it changed lines. */ \
+	X(names_around, WORD)          /* Its part in those that look like code. */ \
+	X(words_oldest, WORD)          /* Those that no older commit of the search changed. */ \
+	X(words_newest, WORD) \
+	X(area_score, WORD)            /* How well the other commits that changed one of its files score. */ \
 	X(words_in_code, WORD)         /* The best file's worth, without comments and tests. */ \
+	X(drops_missing, WORD)         /* The worthiest name that its code lost and the error misses. */ \
 	X(words_in_function, WORD)     /* The worthiest word that heads one of its hunks. */ \
 	X(words_in_file_name, WORD) \
 	X(diff_words, NONE) \

@@ -2,6 +2,7 @@
 
 #include "crash/crash.h"
 #include "diff/words.h"
+#include "history/diff_words.h"
 #include "syntax/heading.h"
 #include "trace/start.h"
 
@@ -56,12 +57,56 @@ static void add_error(GString *report, const struct edit *edit)
 		g_string_printf(report, "Error: '%.*s'\n", SPAN_ARGS(name));
 }
 
+/* Of the names in the lines that the fix changes, find the longest that the cause took away. */
+struct loss_search {
+	const struct inquiry *fix;
+	struct span name;
+};
+
+static void look_for_loss(struct loss_search *search, const struct diff_words *cause,
+			  struct span lines)
+{
+	for (struct span word; word_next(&word, &lines);)
+		if (word.len > search->name.len && word_looks_like_code(word, word) &&
+		    (diff_words_use(cause, word_hash(word)) & USE_WHOLE) == USE_REMOVED)
+			search->name = word;
+}
+
+static bool compare_with_cause(const struct diff_words *cause, void *payload)
+{
+	struct loss_search *search = payload;
+
+	vec_each (file, &search->fix->files) {
+		const struct edit *edit = &file->edit;
+
+		for (uint32_t i = 0; i < edit->hunk_count && file->role == PATH_CODE; i++) {
+			look_for_loss(search, cause,
+				      text_lines(edit->old.text, edit->hunks[i].old));
+			look_for_loss(search, cause,
+				      text_lines(edit->new.text, edit->hunks[i].new));
+		}
+	}
+	return true;
+}
+
+/* Where the bug is such a loss, a user would be told that the name is missing. */
+static void add_missing_name(GString *report, const struct inquiry *fix, const u32_vec *labels)
+{
+	struct loss_search search = { fix };
+
+	diff_words_read(fix->repo, labels, NULL, compare_with_cause, &search);
+	if (search.name.len)
+		g_string_printf(report, "Error: '%.*s' is not defined\n", SPAN_ARGS(search.name));
+}
+
 /* A fix that changes no function is told by its words. */
-static char *report_of(const struct inquiry *fix, enum report_style style)
+static char *report_of(const struct inquiry *fix, enum report_style style, const u32_vec *labels)
 {
 	GString *report = g_string_new("");
 	int count = 0;
 
+	if (style == REPORT_ERROR || style == REPORT_SUBJECT)
+		add_missing_name(report, fix, labels);
 	vec_each (file, &fix->files) {
 		if (file->role != PATH_CODE || file->part != fix->files.at[0].part)
 			continue;
@@ -77,22 +122,28 @@ static char *report_of(const struct inquiry *fix, enum report_style style)
 	return g_string_free(report, FALSE);
 }
 
-static bool lacks_labels(const struct inquiry *fix, commit_no commit, const char *const *inducing)
+static u32_vec resolve_labels(const struct inquiry *fix, const char *const *inducing)
 {
-	for (; *inducing; inducing++) {
-		struct oid id;
-		commit_no label = git_resolve(&id, fix->repo->git, *inducing, NULL) == BUGBORN_OK
-					  ? history_find_commit(fix->history, &id)
-					  : NONE;
+	u32_vec labels = { 0 };
+	struct oid id;
 
-		if (label != NONE && commit_descends_from(fix->history, commit, label))
+	for (; inducing && *inducing; inducing++)
+		if (git_resolve(&id, fix->repo->git, *inducing, NULL) == BUGBORN_OK &&
+		    past_has(fix->past, history_find_commit(fix->history, &id)))
+			vec_push(&labels, history_find_commit(fix->history, &id));
+	return labels;
+}
+
+static bool lacks_labels(const struct inquiry *fix, commit_no commit, const u32_vec *labels)
+{
+	vec_each (label, labels)
+		if (commit_descends_from(fix->history, commit, *label))
 			return false;
-	}
 	return true;
 }
 
 /* The fix's hash draws one of the distances that reach past the bug, or none. May return NONE. */
-static commit_no draw_good(const struct inquiry *fix, const char *const *inducing)
+static commit_no draw_good(const struct inquiry *fix, const u32_vec *labels)
 {
 	commit_no commit = inquiry_tip(fix), choices[GOOD_DISTANCES + 1] = { NONE };
 	size_t count = 1;
@@ -100,7 +151,7 @@ static commit_no draw_good(const struct inquiry *fix, const char *const *inducin
 	for (int walked = 0, choice = 0; choice < GOOD_DISTANCES; choice++) {
 		for (; walked < LEAST_GOOD_DISTANCE << choice; walked++)
 			commit = history_first_parent(fix->history, commit);
-		if (commit != NONE && (count > 1 || lacks_labels(fix, commit, inducing)))
+		if (commit != NONE && (count > 1 || lacks_labels(fix, commit, labels)))
 			choices[count++] = commit;
 	}
 	return choices[fix->parts.at[0].id.bytes[1] % count];
@@ -112,11 +163,13 @@ bugborn_status made_crash_open(struct made_crash *out, const struct inquiry *fix
 {
 	const bugborn_query *asked = fix->query;
 	bugborn_query query = BUGBORN_QUERY_INIT;
-	commit_no good = inducing && style > REPORT_LINES ? draw_good(fix, inducing) : NONE;
+	u32_vec labels = resolve_labels(fix, inducing);
+	commit_no good = labels.len && style > REPORT_LINES ? draw_good(fix, &labels) : NONE;
 	bugborn_status status;
 
-	*out = (struct made_crash){ NULL, report_of(fix, style),
+	*out = (struct made_crash){ NULL, report_of(fix, style, &labels),
 				    oid_hex(&history_commit(fix->history, inquiry_tip(fix))->id) };
+	vec_release(&labels);
 	query.report = out->report;
 	query.bad = out->bad.digits;
 	query.good = asked->good;

@@ -62,6 +62,24 @@ static void add_line(report_word_vec *words, struct span line, bool is_heading)
 	vec_release(&parts);
 }
 
+static void mark_missing_names(report_word_vec *words, const char *failure)
+{
+	static const char sign[] =
+		"(?i)has no |no (?:such|member|module|method|field|attribute)|cannot (?:import|find|resolve)"
+		"|not (?:defined|declared|found|a function)|un(?:defined|declared|resolved|known|recogni)"
+		"|uninitialized constant|unexpected keyword|NoSuch|NoClassDef|does not exist";
+	struct span line = span_of(failure);
+
+	if (!g_regex_match_simple(sign, failure, G_REGEX_RAW, 0))
+		return;
+	for (struct span rest = line, word; word_next(&word, &rest);) {
+		struct report_word *known = report_word_find(words, word_hash(word));
+
+		if (known && word_looks_like_code(word, line))
+			known->is_missing = true;
+	}
+}
+
 /* The first line is a title, or the frames' functions. An error's own text counts as much. */
 void report_words_read(report_word_vec *out, const struct inquiry *inquiry)
 {
@@ -72,4 +90,5 @@ void report_words_read(report_word_vec *out, const struct inquiry *inquiry)
 	while (message_next_prose(&line, &message))
 		add_line(out, line, false);
 	vec_sort(out, compare_words);
+	mark_missing_names(out, inquiry->crash->reported.failure);
 }

@@ -199,5 +199,6 @@ void suspects_release_own(struct suspect_set *set)
 {
 	g_hash_table_destroy(set->suspects);
 	vec_release(&set->frame_of_line);
+	vec_release(&set->strides);
 	vec_release(&set->words);
 }

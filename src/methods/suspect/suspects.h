@@ -34,10 +34,13 @@ struct report_word {
 	float weight;	  /* By where and how often the report has it. */
 	bool is_name;	  /* It looks like code. */
 	bool is_in_heading;
+	bool is_missing; /* It is a name in an error which says that something does not exist. */
 
 	/* Of the searched commits, how many have it anywhere, in a changed line, in the message. */
 	uint32_t holders, changers, tellers;
-	float worth; /* Its weight, by how rare it is. */
+	uint32_t enclosers;	  /* How many changed lines in a function of this name. */
+	commit_no newest, oldest; /* Of the changers. */
+	float worth;		  /* Its weight, by how rare it is. */
 };
 
 typedef VEC(struct report_word) report_word_vec; /* Sorted by word. */
@@ -52,8 +55,7 @@ struct suspect_set {
 	uint32_t searched, unread; /* Commits that may be named, and those of them with a gap. */
 	bool is_history_cut;	   /* A shallow clone ends among them. */
 	u32_vec frame_of_line;	   /* For each of the base's lines; NONE if it lies in no frame. */
-	float strides[CRASH_MAX_FRAMES]; /* How many lines of each frame one traced line stands for.
-					  */
+	u32_vec strides; /* For each frame, how many of its lines one traced line stands for. */
 };
 
 /* The base's rows have crash_column_count() columns. Release `out`, and its base, after a failure
