@@ -51,6 +51,11 @@ static bool differ_in_numbers_only(struct span a, struct span b)
 	}
 }
 
+static bool has_no_logic(struct span lines)
+{
+	return !has_text(lines, "if ") && !has_text(lines, "if(") && !has_text(lines, "return");
+}
+
 /* `version` is that of the commit's tag, or NULL. Without a tag it takes more to be sure. */
 static bool sets_version(const struct edit *edit, const struct hunk *hunk, const char *version)
 {
@@ -61,6 +66,21 @@ static bool sets_version(const struct edit *edit, const struct hunk *hunk, const
 
 	return version ? is_numeric || is_named || has_text(added, version)
 		       : is_numeric && is_named;
+}
+
+bool edit_only_sets_version(const struct edit *edit)
+{
+	bool is_version_file = speaks_of_version(path_stem(edit->new.path));
+
+	for (uint32_t i = 0; i < edit->hunk_count; i++) {
+		struct line_range old = edit->hunks[i].old, new = edit->hunks[i].new;
+
+		if (old.end - old.first != new.end - new.first ||
+		    !(is_version_file || speaks_of_version(text_lines(edit->old.text, old))) ||
+		    !has_no_logic(text_lines(edit->new.text, new)))
+			return false;
+	}
+	return edit->hunk_count > 0;
 }
 
 struct part_survey {

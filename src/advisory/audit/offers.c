@@ -32,7 +32,6 @@ enum offer_feature {
 	HAS_TELLING_WORD,
 	NAMES_RECORD, /* In its message, or in a line that it adds. */
 	NAMES_OTHER_BUG,
-	SUBJECT_HAS_VERSION, /* As a release has, or the update of a dependency. */
 	LATER_COMMITS, /* The logarithm of their count. A release soon follows its security fixes.
 			*/
 	OFFER_FEATURES,
@@ -41,10 +40,10 @@ enum offer_feature {
 
 /* Fitted to the records that docs/advisories.md names, by the likelihood of the first place. */
 static const double weights[OFFER_FEATURES] = {
-	[LIKE_MESSAGE] = 3.1,	      [LIKE_PATHS] = 2.4,     [LIKE_CODE] = 2.7,
-	[LIKE_NOTES] = 2.7,	      [CHANGES_CODE] = 3.3,   [FILE_COUNT] = -0.8,
-	[HAS_TELLING_WORD] = 1.2,     [NAMES_RECORD] = 2.7,   [NAMES_OTHER_BUG] = -1.5,
-	[SUBJECT_HAS_VERSION] = -1.3, [LATER_COMMITS] = -0.4,
+	[LIKE_MESSAGE] = 3.2,	  [LIKE_PATHS] = 2.4,	[LIKE_CODE] = 2.9,
+	[LIKE_NOTES] = 2.5,	  [CHANGES_CODE] = 3.0, [FILE_COUNT] = -0.6,
+	[HAS_TELLING_WORD] = 1.2, [NAMES_RECORD] = 3.4, [NAMES_OTHER_BUG] = -1.3,
+	[LATER_COMMITS] = -0.4,
 };
 
 struct offer {
@@ -93,18 +92,16 @@ static GString *message_of(const struct history *history, commit_no commit)
 	return message;
 }
 
-static struct offer *offer_of(const struct ranking *ranking, const struct window *window,
+static struct offer *offer_of(const struct ranking *ranking, const u32_vec *window,
 			      commit_no commit)
 {
-	return u32_set_has(&window->commits, commit)
-		       ? &ranking->offers.at[u32_lower_bound(window->commits.at,
-							     window->commits.len, commit)]
+	return u32_set_has(window, commit)
+		       ? &ranking->offers.at[u32_lower_bound(window->at, window->len, commit)]
 		       : NULL;
 }
 
 /* The title of a pull request is often in its merge alone. */
-static void lend_message(struct ranking *ranking, const struct window *window,
-			 const struct offer *merge)
+static void lend_message(struct ranking *ranking, const u32_vec *window, const struct offer *merge)
 {
 	const struct history *history = ranking->history;
 	commit_no first = history_first_parent(history, merge->commit);
@@ -117,14 +114,6 @@ static void lend_message(struct ranking *ranking, const struct window *window,
 		g_string_append_printf(brought->message, "\n\n%s", merge->message->str);
 		brought = offer_of(ranking, window, history_first_parent(history, brought->commit));
 	}
-}
-
-static bool subject_has_version(const char *message)
-{
-	for (const char *at = message; *at && *at != '\n'; at++)
-		if (g_ascii_isdigit(at[0]) && at[1] == '.' && g_ascii_isdigit(at[2]))
-			return true;
-	return false;
 }
 
 static void read_message(struct offer *offer, const struct ranking *ranking)
@@ -140,7 +129,6 @@ static void read_message(struct offer *offer, const struct ranking *ranking)
 	/* GitHub gives this subject to the merge of a fix that was made in private. */
 	if (strstr(message.at, "Merge commit from fork"))
 		offer->features[HAS_TELLING_WORD] = 2;
-	offer->features[SUBJECT_HAS_VERSION] = subject_has_version(message.at);
 
 	offer->features[NAMES_RECORD] = text_names_bug(message, &ranking->ids);
 	offer->features[NAMES_OTHER_BUG] =
@@ -180,7 +168,7 @@ static void read_edit(struct offer *offer, struct edit *edit, struct ranking *ra
 		add_words(words, added);
 		if (role == PATH_CODE)
 			add_words(words, text_lines(edit->old.text, edit->hunks[i].old));
-		if (offer->features[CHANGES_CODE] && text_names_bug(added, &ranking->ids))
+		if (text_names_bug(added, &ranking->ids))
 			offer->features[NAMES_RECORD] = 1;
 	}
 }
@@ -188,6 +176,8 @@ static void read_edit(struct offer *offer, struct edit *edit, struct ranking *ra
 static void read_diff(struct offer *offer, struct ranking *ranking)
 {
 	const struct history_commit *commit = history_commit(ranking->history, offer->commit);
+	bool changes_code =
+		commit->change_count > MAX_DIFFED_FILES && offer->features[CHANGES_CODE];
 
 	for (uint32_t i = 0; i < MIN(commit->change_count, MAX_DIFFED_FILES); i++) {
 		struct edit edit =
@@ -195,8 +185,11 @@ static void read_diff(struct offer *offer, struct ranking *ranking)
 				       history_change(ranking->history, commit->first_change + i));
 
 		read_edit(offer, &edit, ranking);
+		changes_code = changes_code || edit_changes_program(&edit, ranking->reader);
 		edit_release(&edit);
 	}
+	offer->features[CHANGES_CODE] = changes_code;
+	offer->features[NAMES_RECORD] *= changes_code;
 }
 
 /* Scores */
@@ -257,12 +250,12 @@ static void offer_release(struct offer *offer)
 	g_string_free(offer->message, TRUE);
 }
 
-static void list_offers(struct ranking *ranking, const struct window *window)
+static void list_offers(struct ranking *ranking, const u32_vec *window)
 {
 	const struct history *history = ranking->history;
 	size_t kept = 0;
 
-	vec_each (commit, &window->commits)
+	vec_each (commit, window)
 		vec_push(&ranking->offers, (struct offer){ *commit, message_of(history, *commit) });
 	vec_each (offer, &ranking->offers)
 		if (history_commit(history, offer->commit)->parent_count > 1)
@@ -279,7 +272,7 @@ static void list_offers(struct ranking *ranking, const struct window *window)
 	ranking->offers.len = kept;
 }
 
-static void rank_window(struct ranking *ranking, const struct window *window)
+static void rank_window(struct ranking *ranking, const u32_vec *window)
 {
 	list_offers(ranking, window);
 	g_qsort_with_data(ranking->offers.at, (gint)ranking->offers.len, sizeof(struct offer),
@@ -302,10 +295,10 @@ void finding_add_offers(struct finding *finding, bugborn_audit *audit)
 				   set_of_words(audit->advisory.text->str),
 				   set_of_words(telling_words) };
 	window_vec windows = finding_windows(finding, repo);
-	const struct window *least = NULL;
+	const u32_vec *least = NULL;
 
 	vec_each (window, &windows)
-		if (window->commits.len && (!least || window->commits.len < least->commits.len))
+		if (window->len && (!least || window->len < least->len))
 			least = window;
 	if (least)
 		rank_window(&ranking, least);

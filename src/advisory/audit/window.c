@@ -1,41 +1,61 @@
 #include "advisory/audit/window.h"
 
 #include "advisory/audit/comparison.h"
+#include "affected/release_commit.h"
 #include "history/rename.h"
 #include "message/bug_ids.h"
+#include "release/version.h"
 #include "syntax/path_role.h"
 
-static struct window window_between(bugborn_repo *repo, commit_no affected, commit_no fixed)
+/*
+ * A range takes in the prereleases of its fixed version, though they often have the fix, and tags
+ * such as "2.10.x" that came after it.
+ */
+static bool lacks_fix(const struct finding *finding, const struct release *release,
+		      const struct release *fixed, const struct history *history)
 {
-	struct past *before = past_new(repo, &affected, 1), *after = past_new(repo, &fixed, 1);
-	struct window window = { fixed };
+	return release->tag && release_is_in_record(release, finding->claim) &&
+	       !(scheme_is_prerelease(finding->releases.scheme, release->version) &&
+		 version_compare_numbers(release->version, fixed->version) == 0) &&
+	       !commit_descends_from(history, release->commit, fixed->commit);
+}
 
-	for (commit_no commit = 0; commit <= fixed; commit++)
+static u32_vec window_of(const struct finding *finding, const struct release *fixed,
+			 bugborn_repo *repo)
+{
+	struct past *before, *after = past_new(repo, &fixed->commit, 1);
+	u32_vec window = { 0 };
+	u32_vec affected = { 0 };
+
+	for (const struct release *release = finding->releases.all.at; release < fixed; release++)
+		if (lacks_fix(finding, release, fixed, repo->history))
+			vec_push(&affected, release->commit);
+	/* If only its own prereleases are affected, the last of them starts the window. */
+	for (const struct release *release = fixed;
+	     !affected.len && release > finding->releases.all.at; release--)
+		if (release[-1].tag)
+			vec_push(&affected, release[-1].commit);
+	before = past_new(repo, affected.at, affected.len);
+	for (commit_no commit = 0; commit <= fixed->commit; commit++)
 		if (past_has(after, commit) && !past_has(before, commit))
-			vec_push(&window.commits, commit);
+			vec_push(&window, commit);
 	past_free(after);
 	past_free(before);
+	vec_release(&affected);
 	return window;
 }
 
-/*
- * A range takes in the prereleases of its fixed version, though they often have the fix.
- */
 window_vec finding_windows(const struct finding *finding, bugborn_repo *repo)
 {
-	const struct release *last = NULL;
+	bool follows_affected = false;
 	window_vec windows = { 0 };
 
 	vec_each (release, &finding->releases.all) {
-		bool is_claimed = release_is_in_record(release, finding->claim);
-
-		if (!release->tag ||
-		    (is_claimed && last &&
-		     scheme_is_prerelease(finding->releases.scheme, release->version)))
+		if (!release->tag)
 			continue;
-		if (last && !is_claimed && last->commit != release->commit)
-			vec_push(&windows, window_between(repo, last->commit, release->commit));
-		last = is_claimed ? release : NULL;
+		if (follows_affected && !release_is_in_record(release, finding->claim))
+			vec_push(&windows, window_of(finding, release, repo));
+		follows_affected = release_is_in_record(release, finding->claim);
 	}
 	return windows;
 }
@@ -43,7 +63,7 @@ window_vec finding_windows(const struct finding *finding, bugborn_repo *repo)
 void windows_release(window_vec *windows)
 {
 	vec_each (window, windows)
-		vec_release(&window->commits);
+		vec_release(window);
 	vec_release(windows);
 }
 
@@ -58,6 +78,18 @@ bool path_is_program(const char *path)
 			      "apt csv htm html json toml txt xhtml xml yaml yml");
 }
 
+bool edit_changes_program(struct edit *edit, struct reader *reader)
+{
+	struct vocabulary words = { 0 };
+	bool changes = path_is_program(edit->new.path) &&
+		       edit_load(edit, reader, NULL) == BUGBORN_OK &&
+		       !edit_only_sets_version(edit) &&
+		       edit_vocabulary(&words, edit, reader) == BUGBORN_OK && !words.is_cosmetic;
+
+	g_bytes_unref(words.record);
+	return changes;
+}
+
 static bool changes_code(struct reader *reader, commit_no commit)
 {
 	GStringChunk *paths = g_string_chunk_new(1024);
@@ -65,14 +97,8 @@ static bool changes_code(struct reader *reader, commit_no commit)
 	bool changes = false;
 
 	edits_of_commit(&edits, paths, reader, commit, NULL);
-	vec_each (edit, &edits) {
-		struct vocabulary words = { 0 };
-
-		changes = changes || (path_is_program(edit->new.path) &&
-				      edit_vocabulary(&words, edit, reader) == BUGBORN_OK &&
-				      !words.is_cosmetic);
-		g_bytes_unref(words.record);
-	}
+	vec_each (edit, &edits)
+		changes = changes || edit_changes_program(edit, reader);
 	edits_release(&edits);
 	g_string_chunk_free(paths);
 	return changes;
@@ -123,7 +149,7 @@ void fixes_from_messages(u32_vec *out, bugborn_audit *audit, const struct findin
 	named_vec named = { 0 };
 
 	vec_each (window, &windows)
-		vec_each (commit, &window->commits)
+		vec_each (commit, window)
 			vec_push(&commits, *commit);
 	u32_vec_make_set(&commits);
 	vec_each (commit, &commits)

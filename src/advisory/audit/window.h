@@ -8,13 +8,10 @@
 #define BUGBORN_ADVISORY_AUDIT_WINDOW_H
 
 #include "advisory/audit/finding.h"
+#include "history/edit.h"
 
-struct window {
-	commit_no tip;	 /* The fixing release. */
-	u32_vec commits; /* A set. */
-};
-
-typedef VEC(struct window) window_vec;
+/* Each is a set of commits. */
+typedef VEC(u32_vec) window_vec;
 
 /* One for each line of releases that the record calls fixed. */
 window_vec finding_windows(const struct finding *finding, bugborn_repo *repo);
@@ -22,6 +19,9 @@ void windows_release(window_vec *windows);
 
 /* Code in a programming language, and not a web page that tells of the bug. */
 bool path_is_program(const char *path);
+
+/* Does the edit change a program, in more than its comments, its layout and its version? */
+bool edit_changes_program(struct edit *edit, struct reader *reader);
 
 /* Append the windows' commits that change code, and name the record's id or an alias. */
 void fixes_from_messages(u32_vec *out, bugborn_audit *audit, const struct finding *finding);
