@@ -14,6 +14,7 @@ import json
 import os
 import re
 import resource
+import shlex
 import statistics
 import subprocess
 import sys
@@ -30,7 +31,7 @@ from speed import blame_one, git
 
 import bugborn
 
-BACKPORT_COMMITS = 20
+BACKPORT_COMMITS = 10
 
 
 @dataclass
@@ -56,7 +57,10 @@ def cost_of(action: Callable[[], object], clock: Callable[[], float] = cpu_secon
 
 def run(repo: Path, command: str, *words: str) -> None:
     done = subprocess.run(
-        ["bugborn", command, "-C", repo, *words], capture_output=True, text=True, errors="replace"
+        ["bugborn", command.split()[0], "-C", repo, *words],
+        capture_output=True,
+        text=True,
+        errors="replace",
     )
     if done.returncode not in (0, 1):
         raise bugborn.Error(done.stderr.strip())
@@ -100,7 +104,8 @@ def questions_about(repo: Path, fix: str) -> Iterator[Question]:
     def by_python(name: str, *args: str, **options: object) -> Callable[[], object]:
         return lambda: getattr(bugborn, name)(*args, repo=repo, **options)
 
-    parent, onto, of_fix = f"{fix}^", f"{fix}~{BACKPORT_COMMITS}", {"fix": [fix]}
+    parent, of_fix = f"{fix}^", {"fix": [fix]}
+    onto = git(repo, "rev-list", f"-n{BACKPORT_COMMITS + 1}", fix).split()[-1]
     yield Question(
         "find", [fix], "blame", partial(blame_one, repo, fix), by_python("find", fix), of_fix
     )
@@ -110,14 +115,6 @@ def questions_about(repo: Path, fix: str) -> Iterator[Question]:
         "tag --contains",
         by_git("tag", "--contains", fix),
         by_python("affected", fix),
-        of_fix,
-    )
-    yield Question(
-        "bisect",
-        [fix],
-        "rev-list --bisect",
-        by_git("rev-list", "--bisect", parent),
-        by_python("bisect", fix=fix),
         of_fix,
     )
     yield Question("check", ["--propose", f"{fix}^!"], "log -1", by_git("log", "-1", fix))
@@ -147,6 +144,28 @@ def questions_about(repo: Path, fix: str) -> Iterator[Question]:
             log,
             by_python("suspect", at=place, bad=parent),
             {"at": [place], "bad": parent},
+        )
+        yield Question(
+            "bisect",
+            ["--bad", parent, "--at", place],
+            "rev-list --bisect",
+            by_git("rev-list", "--bisect", parent),
+            by_python("bisect", at=place, bad=parent),
+            {"at": [place], "bad": parent},
+        )
+
+
+def proof_of(repo: Path, fix: str) -> Iterator[Question]:
+    """The test fails where a file is as it was before the fix. It costs little, unlike checkouts."""
+    if changed := first_changed_line(repo, fix):
+        faulty = git(repo, "rev-parse", f"{fix}^:{changed[0]}").strip()
+        test = f'test "$(git hash-object -- {shlex.quote(changed[0])})" != {faulty}'
+        yield Question(
+            "bisect FIX",
+            [fix, "--run", test],
+            "",
+            lambda: None,
+            lambda: bugborn.prove(fix, run=test, repo=repo),
         )
 
 
@@ -259,6 +278,7 @@ def measure(table: Table, repo: Path, args: argparse.Namespace) -> None:
     asked = [
         (n, question) for n, fix in enumerate(fixes) for question in questions_about(repo, fix)
     ]
+    asked += [(0, proof) for fix in fixes[:: args.proof_every] for proof in proof_of(repo, fix)]
     asked += [(0, question) for question in questions_about_all(repo, fixes)]
     for number, question in asked:
         fronts = set(args.fronts) - ({"python", "mcp"} if number % args.every else set())
@@ -281,14 +301,25 @@ def main() -> None:
         "--fronts", nargs="*", default=["python", "mcp", "git"], help="besides the shell"
     )
     parser.add_argument("--every", type=int, default=1, help="ask Python and MCP of every Nth fix")
+    parser.add_argument("--proof-every", type=int, default=10, help="prove every Nth fix")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         table = Table(Path(folder, "cache"))
         os.environ["XDG_CACHE_HOME"] = str(table.cache)
-        for number, source in enumerate(args.repos, 1):
-            repo = Path(folder, f"{number}-{source.resolve().name}")
-            git(Path(folder), "clone", "-q", "--bare", "--shared", str(source.resolve()), repo.name)
-            measure(table, repo, args)
+        with contextlib.suppress(KeyboardInterrupt):  # What was measured is still shown.
+            for number, source in enumerate(args.repos, 1):
+                repo = Path(folder, f"{number}-{source.resolve().name}")
+                git(
+                    Path(folder),
+                    "clone",
+                    "-q",
+                    "--bare",
+                    "--shared",
+                    str(source.resolve()),
+                    repo.name,
+                )
+                print(f"measuring {source}", file=sys.stderr, flush=True)
+                measure(table, repo, args)
         table.show()
 
 
