@@ -8,6 +8,7 @@
  *     bugborn_suspect()        the same from a crash, before there is a fix
  *     bugborn_bisect()         the commit to test next, to make sure of it
  *     bugborn_prove()          make sure of a fix's answer, with the fix's own test
+ *     bugborn_why()            the commits that made a line or a function what it is
  *     bugborn_affected_*()     the releases and branches that carry the bug
  *     bugborn_backports_*()    the upstream fixes that a branch needs
  *
@@ -350,6 +351,51 @@ BUGBORN_API const bugborn_candidate *bugborn_answer_culprit(const bugborn_answer
 
 /** The runs that led to the answer, in order; NULL past the last. */
 BUGBORN_API const bugborn_run *bugborn_answer_run(const bugborn_answer *answer, size_t index);
+
+/* Why code is as it is */
+
+typedef struct bugborn_why_options {
+	const char *rev; /* The revision to look back from; NULL means HEAD. */
+	bool is_text;	 /* The subject is a text, even if it looks like a place. */
+	size_t top;	 /* Steps to keep, the newest; 0 means all. */
+
+	bool (*canceled)(void *payload); /* As in a query. */
+	void *payload;
+} bugborn_why_options;
+
+/* clang-format off */
+#define BUGBORN_WHY_OPTIONS_INIT { 0 }
+/* clang-format on */
+
+/** One commit in a story. */
+typedef struct bugborn_step {
+	bugborn_candidate commit; /* It has no probability. */
+	const char *release;	  /* The first tag that has it; NULL if none does. */
+	const char *action;	  /* Such as "wrote", "changed", "added" or "removed". */
+	const char *path;	  /* Where its first change is... */
+	unsigned line;		  /* ...from 1. */
+
+	/* The lines that it removed and added, trimmed, each with a line feed. */
+	const char *removed, *added;
+} bugborn_step;
+
+typedef struct bugborn_story bugborn_story;
+
+/**
+ * List the commits that changed `subject`, newest first. It is PATH:LINE, PATH:LINE-LINE or
+ * PATH:FUNCTION; or a text, which is sought in every diff. A commit that only moved the code or
+ * changed its layout is no step. `opts` may be NULL.
+ *
+ * The caller frees `*out` with bugborn_story_free(); it may outlive `repo`. Returns
+ * BUGBORN_ENOTFOUND if the revision has no such place. A text that is never found has no steps.
+ */
+BUGBORN_API bugborn_status bugborn_why(bugborn_story **out, bugborn_repo *repo, const char *subject,
+				       const bugborn_why_options *opts, bugborn_error *err);
+BUGBORN_API void bugborn_story_free(bugborn_story *story);
+
+/** These return NULL past the last. What they return lasts as long as the story. */
+BUGBORN_API const bugborn_step *bugborn_story_step(const bugborn_story *story, size_t index);
+BUGBORN_API const bugborn_warning *bugborn_story_warning(const bugborn_story *story, size_t index);
 
 /* Affected releases */
 

@@ -215,7 +215,7 @@ bugborn_status carrier_open(struct carrier *out, struct inquiry *inquiry, const 
 {
 	bugborn_status status;
 
-	*out = (struct carrier){ inquiry, test->command };
+	*out = (struct carrier){ inquiry, test->command, .is_strict = list_has_any(test->carry) };
 	status = find_ends(out, err);
 	if (status == BUGBORN_OK && query_is_uncommitted(inquiry->query))
 		status = read_changes(out, err);
@@ -250,6 +250,7 @@ bool carrier_keep_to_plain_tests(struct carrier *carrier)
 		else
 			file_release(file);
 	carrier->files.len = kept;
+	carrier->is_strict = true;
 	return kept < count;
 }
 
@@ -296,6 +297,7 @@ static neighbour_vec list_neighbours(const struct carrier *carrier, commit_no co
 					      SPAN_ARGS(entry.name));
 
 		if (entry.kind == ENTRY_FILE && path_role(other, NULL, NULL) == PATH_TEST &&
+		    (!carrier->is_strict || path_is_plainly_ancillary(other, NULL)) &&
 		    !is_carried(carrier, other))
 			vec_push(&found, (struct neighbour){ other, language_of_path(other) });
 		else
@@ -434,6 +436,7 @@ static GBytes *carry_parts(enum carry_way *way, const struct loader *loader,
 	       *content;
 	struct graft graft = { .hunks = &file->hunks,
 			       .is_patched = patched != NULL,
+			       .is_mixed = file->is_mixed,
 			       .words = words };
 	struct text *target;
 

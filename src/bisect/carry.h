@@ -33,6 +33,8 @@ struct carrier {
 	commit_no base;	     /* The fix's newest commit; or `before`, if it is not committed... */
 	overlay changes;     /* ...and then these are its files. */
 	VEC(struct carried_file) files;
+	bool is_strict; /* A folder of tests may hold the program, so only plain tests come from it.
+			 */
 };
 
 /*

@@ -44,7 +44,7 @@ struct driver {
 static bugborn_status mark(const struct driver *driver, const char *term, const char *commit,
 			   bugborn_error *err)
 {
-	char *ref = strcmp(term, driver->state.bad_term) == 0
+	char *ref = g_strcmp0(term, driver->state.bad_term) == 0
 			    ? g_strdup_printf("refs/bisect/%s", term)
 			    : g_strdup_printf("refs/bisect/%s-%s", term, commit);
 	bugborn_status status = GIT(driver, err, "update-ref", "--no-deref", "BISECT_HEAD", commit);

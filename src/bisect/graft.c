@@ -236,6 +236,12 @@ static void want(const struct graft *graft, struct unit *unit)
 	}
 }
 
+/* The program at the fix would bring the fix along, and the test would pass wherever it went. */
+static bool is_program(const struct graft *graft, const struct unit *group, const struct unit *unit)
+{
+	return graft->is_mixed && group == &graft->fixed->root && !unit->is_test;
+}
+
 static bool overlaps(const struct hunk *hunk, struct line_range lines)
 {
 	return hunk->new.first < lines.end && hunk->new.end > lines.first;
@@ -302,6 +308,8 @@ static bool want_touched(const struct graft *graft, struct unit *group)
 	vec_each (unit, &group->members) {
 		bool is_group = unit->kind == UNIT_GROUP;
 
+		if (is_program(graft, group, unit))
+			continue;
 		has_any |= is_group && want_touched(graft, unit);
 		if (unit->kind == UNIT_COMMENT ||
 		    !is_touched(graft, is_group ? heading_of(unit) : unit->lines))
@@ -396,6 +404,8 @@ static bool want_needed(const struct graft *graft, struct unit *group)
 	bool has_more = false;
 
 	vec_each (unit, &group->members) {
+		if (is_program(graft, group, unit))
+			continue;
 		if (!unit->is_wanted && is_needed(graft, unit, old_names)) {
 			want(graft, unit);
 			has_more = true;

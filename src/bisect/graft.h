@@ -34,6 +34,7 @@ struct graft {
 	const struct unit_file *old;
 	const hunk_vec *hunks; /* The fix's. With none, only what `words` asks for is moved. */
 	bool is_patched;       /* The old file has the hunks already, and lacks only their needs. */
+	bool is_mixed;	       /* The file holds the program too, of which nothing may be moved. */
 	struct graft_words *words;
 };
 

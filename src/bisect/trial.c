@@ -25,10 +25,16 @@ static const struct oid *id_of(const struct trials *trials, commit_no commit)
 static bugborn_status run_with(struct trials *trials, commit_no commit, const overlay *files,
 			       bugborn_candidate at, bugborn_error *err)
 {
+	bugborn_error cause;
 	bugborn_status status = scratch_check_out(&trials->scratch, id_of(trials, commit), files,
-						  id_of(trials, trials->carrier.base), err);
+						  id_of(trials, trials->carrier.base), &cause);
 
-	return status == BUGBORN_OK ? tester_run(&trials->tester, at, err) : status;
+	if (status == BUGBORN_OK)
+		return tester_run(&trials->tester, at, err);
+	error_set(err, "cannot check out %.12s: %s", oid_hex(id_of(trials, commit)).digits,
+		  cause.message);
+	error_hint(err, "it needs room in TMPDIR, and a clone that was made without --filter");
+	return status;
 }
 
 static bugborn_run_outcome judge(const struct trials *trials, const struct failure *failure)

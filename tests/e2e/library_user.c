@@ -95,6 +95,17 @@ static void prove(const struct user *user)
 	      BUGBORN_EINVALID);
 }
 
+static void why(const struct user *user)
+{
+	bugborn_why_options options = BUGBORN_WHY_OPTIONS_INIT;
+	bugborn_story *story;
+
+	OK(bugborn_why(&story, user->repo, "sum.c:1", &options, NULL));
+	CHECK(same(bugborn_story_step(story, 1)->commit.commit, user->bug));
+	CHECK(!bugborn_story_warning(story, 0));
+	bugborn_story_free(story);
+}
+
 /* Returns the record that it wrote. */
 static char *assess(const struct user *user, const bugborn_affected_options *options)
 {
@@ -173,6 +184,7 @@ int main(int argc, char **argv)
 	plan_backports(&user);
 	bisect(&user);
 	prove(&user);
+	why(&user);
 	options.introduced = (const char *const[]){ user.bug, NULL };
 	options.tags = (const char *const[]){ "v[23]", NULL };
 	options.trees = (const char *const[]){ ".", NULL };

@@ -237,10 +237,19 @@ class Doubt(Case):
         self.assertEqual(self.prove(f"{build}; sh {self.home}/repro")["culprit"], self.bug)
 
     def test_code_in_a_folder_named_test_is_not_carried(self) -> None:
-        check = {"tests/test_total.sh": CHECK.replace("shop.sh", "lib/test/shop.sh")}
+        check = {
+            "lib/test/test_total.sh": "shop=lib/test/shop.sh\n" + CHECK.replace("shop.sh", "$shop")
+        }
         sound, faulty = {"lib/test/shop.sh": SOUND}, {"lib/test/shop.sh": FAULTY}
         self.make(sound, faulty, faulty, sound | check)
-        self.assertEqual(self.prove()["culprit"], self.commits[1])
+        self.assertEqual(self.prove("sh lib/test/test_total.sh")["culprit"], self.commits[1])
+
+    def test_a_commit_that_cannot_be_checked_out_is_an_error(self) -> None:
+        self.commit("start", {"shop.sh": SOUND, "data": "old"})
+        self.commit("subtract", {"shop.sh": FAULTY, "data": "new"})
+        self.commit("add", {"shop.sh": SOUND, **TEST})
+        self.lose("HEAD~2:data")
+        self.assertIn("cannot check out", self.prove()["error"])
 
 
 def version(source: str, marks: str) -> str:
@@ -324,6 +333,12 @@ class Carrying(Case):
             found,
             [line[1:] for line in RUST.splitlines() if "later" not in line and "fix" not in line],
         )
+
+    def test_rust_without_the_program_that_the_old_file_lacks(self) -> None:
+        source = RUST.replace(
+            " pub fn total(", "<pub fn sum(rows: &[i32]) -> i32 {\n>pub fn total("
+        )
+        self.assertNotIn("fn total", "".join(self.carried({"src/lib.rs": source})["src/lib.rs"]))
 
     def test_javascript_in_a_suite_that_the_old_file_lacks(self) -> None:
         self.expect({"shop.test.js": JAVASCRIPT})
