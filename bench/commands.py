@@ -27,9 +27,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from speed import blame_one, git
-
 import bugborn
+from speed import blame_one, git
 
 BACKPORT_COMMITS = 10
 
@@ -61,6 +60,7 @@ def run(repo: Path, command: str, *words: str) -> None:
         capture_output=True,
         text=True,
         errors="replace",
+        check=False,
     )
     if done.returncode not in (0, 1):
         raise bugborn.Error(done.stderr.strip())

@@ -45,12 +45,12 @@ bugborn_status cases_read_labelled(struct labelled *out, const struct args *args
 	return status;
 }
 
-void cases_report_failure(const struct job *job, size_t *failures, struct progress *progress)
+static void report_failure(const struct job *job, struct watcher *watcher)
 {
 	const char *path = job->bug->path ? job->bug->path : "";
 	bugborn_error err;
 
-	if (++*failures > FAILURES_SHOWN)
+	if (++watcher->failures > FAILURES_SHOWN)
 		return;
 	if (job->bug->status == BUGBORN_OK)
 		error_set(&err, "%s%sline %zu: %s", path, *path ? ", " : "", job->bug->line,
@@ -58,9 +58,9 @@ void cases_report_failure(const struct job *job, size_t *failures, struct progre
 	else
 		error_set(&err, "%s%s%s", path, *path ? ", " : "", job->err.message);
 	error_hint(&err, "%s", job->err.hint);
-	progress_hide(progress);
+	progress_hide(&watcher->progress);
 	console_error(&err);
-	if (*failures == FAILURES_SHOWN)
+	if (watcher->failures == FAILURES_SHOWN)
 		console_say("further failures are not shown here");
 }
 
@@ -69,7 +69,7 @@ static void watch(const struct job *job, void *payload)
 	struct watcher *watcher = payload;
 
 	if (job->status != BUGBORN_OK)
-		cases_report_failure(job, &watcher->failures, &watcher->progress);
+		report_failure(job, watcher);
 	watcher->gaps += job->met_gap;
 	progress_step(&watcher->progress);
 }

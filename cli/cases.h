@@ -25,15 +25,12 @@ bugborn_status cases_plan(struct run_plan *plan, const struct args *args, bugbor
 bugborn_status cases_read_labelled(struct labelled *out, const struct args *args,
 				   bugborn_error *err);
 
-/* Tell of a case that failed. `failures` counts them, so that a flood is cut short. */
-void cases_report_failure(const struct job *job, size_t *failures, struct progress *progress);
-
 struct watcher {
 	struct progress progress;
 	size_t failures, gaps;
 };
 
-/* Have the plan tell of its failures in that way, and of its progress once that is started. */
+/* Have the plan tell of its first few failures, and of its progress once that is started. */
 void cases_watch(struct run_plan *plan, struct watcher *watcher);
 
 /* After the run: hide the progress, and warn once if clones were incomplete. */
