@@ -97,13 +97,15 @@ def first_changed_line(repo: Path, fix: str) -> tuple[str, int] | None:
     return (found[1], int(found[2])) if found else None
 
 
+def in_python(repo: Path, name: str, *args: str, **options: object) -> Callable[[], object]:
+    return lambda: getattr(bugborn, name)(*args, repo=repo, **options)
+
+
 def questions_about(repo: Path, fix: str) -> Iterator[Question]:
     def by_git(*words: str) -> Callable[[], object]:
         return partial(git, repo, *words)
 
-    def by_python(name: str, *args: str, **options: object) -> Callable[[], object]:
-        return lambda: getattr(bugborn, name)(*args, repo=repo, **options)
-
+    by_python = partial(in_python, repo)
     parent, of_fix = f"{fix}^", {"fix": [fix]}
     onto = git(repo, "rev-list", f"-n{BACKPORT_COMMITS + 1}", fix).split()[-1]
     yield Question(
@@ -165,7 +167,7 @@ def proof_of(repo: Path, fix: str) -> Iterator[Question]:
             [fix, "--run", test],
             "",
             lambda: None,
-            lambda: bugborn.prove(fix, run=test, repo=repo),
+            in_python(repo, "prove", fix, run=test),
         )
 
 
