@@ -11,7 +11,8 @@
 enum {
 	MAX_OFFERS = 5,
 	MAX_DIFFED_COMMITS = 400, /* The best by their messages and paths. */
-	MAX_DIFFED_FILES = 40
+	MAX_DIFFED_FILES = 40,
+	MAX_COUNTED_COMMITS = 20000 /* The newest, whose messages show which words are rare. */
 };
 
 /* The words of security fixes, whatever the bug. */
@@ -40,11 +41,14 @@ enum offer_feature {
 
 /* Fitted to the records that docs/advisories.md names, by the likelihood of the first place. */
 static const double weights[OFFER_FEATURES] = {
-	[LIKE_MESSAGE] = 3.2,	  [LIKE_PATHS] = 2.4,	[LIKE_CODE] = 2.9,
-	[LIKE_NOTES] = 2.5,	  [CHANGES_CODE] = 3.0, [FILE_COUNT] = -0.6,
-	[HAS_TELLING_WORD] = 1.2, [NAMES_RECORD] = 3.4, [NAMES_OTHER_BUG] = -1.3,
+	[LIKE_MESSAGE] = 5.6,	  [LIKE_PATHS] = 3.7,	[LIKE_CODE] = 4.1,
+	[LIKE_NOTES] = 3.6,	  [CHANGES_CODE] = 3.4, [FILE_COUNT] = -0.3,
+	[HAS_TELLING_WORD] = 0.9, [NAMES_RECORD] = 2.9, [NAMES_OTHER_BUG] = -1.3,
 	[LATER_COMMITS] = -0.4,
 };
+
+/* Added to the best likeness in a window, so that the best of weak matches stays weak. */
+static const double WEAK_LIKENESS = 6;
 
 struct offer {
 	commit_no commit;
@@ -58,6 +62,7 @@ struct ranking {
 	struct history *history;
 	name_vec ids;
 	u32_vec wanted, telling; /* Sets of words. */
+	double *rarities;	 /* Of each wanted word, in the messages of the repository. */
 	VEC(struct offer) offers;
 };
 
@@ -194,7 +199,32 @@ static void read_diff(struct offer *offer, struct ranking *ranking)
 
 /* Scores */
 
-/* A shared word counts for more the fewer commits have it, and for less the more words there are.
+static double *rarities_of(const u32_vec *words, const struct past *past)
+{
+	double *rarities = g_new0(double, words->len);
+	u32_vec commits = past_commits(past);
+
+	commits.len = MIN(commits.len, MAX_COUNTED_COMMITS);
+	vec_each (number, &commits) {
+		const struct history_commit *commit = history_commit(past->history, *number);
+
+		for (uint32_t i = 0; i < commit->word_count; i++) {
+			uint32_t word = history_words(past->history, commit)[i] &
+					~(uint32_t)WORD_IN_SUBJECT;
+
+			if (u32_set_has(words, word))
+				rarities[u32_lower_bound(words->at, words->len, word)]++;
+		}
+	}
+	for (size_t i = 0; i < words->len; i++)
+		rarities[i] = log((double)(commits.len + 2) / (rarities[i] + 1));
+	vec_release(&commits);
+	return rarities;
+}
+
+/*
+ * A shared word counts for more the rarer it is, both in the window and in the repository, and for
+ * less the more words the commit has.
  */
 static void weigh_field(struct ranking *ranking, enum offer_feature field)
 {
@@ -212,13 +242,14 @@ static void weigh_field(struct ranking *ranking, enum offer_feature field)
 		vec_each (offer, &ranking->offers)
 			if (u32_set_has(&offer->words[field], *word))
 				offer->features[field] +=
+					ranking->rarities[word - ranking->wanted.at] *
 					log((double)(ranking->offers.len + 1) / count) /
 					sqrt(10.0 + (double)offer->words[field].len);
 	}
 	vec_each (offer, &ranking->offers)
 		best = MAX(best, offer->features[field]);
 	vec_each (offer, &ranking->offers)
-		offer->features[field] /= best ? best : 1;
+		offer->features[field] /= best + WEAK_LIKENESS;
 }
 
 static int best_first(gconstpointer first, gconstpointer second, gpointer history)
@@ -300,14 +331,17 @@ void finding_add_offers(struct finding *finding, bugborn_audit *audit)
 	vec_each (window, &windows)
 		if (window->len && (!least || window->len < least->len))
 			least = window;
-	if (least)
+	if (least) {
+		ranking.rarities = rarities_of(&ranking.wanted, audit->auditor->reachable);
 		rank_window(&ranking, least);
+	}
 	vec_each (offer, &ranking.offers) {
 		if (finding->offers.len < MAX_OFFERS)
 			vec_push(&finding->offers, audit_describe(audit, offer->commit));
 		offer_release(offer);
 	}
 	vec_release(&ranking.offers);
+	g_free(ranking.rarities);
 	vec_release(&ranking.telling);
 	vec_release(&ranking.wanted);
 	vec_release(&ranking.ids);
