@@ -1,9 +1,10 @@
 """The upstream fixes that a branch needs."""
 
+import json
+import os
 from typing import Literal, TypedDict, cast
 
-from ._commands import ask
-from ._program import Option, StrPath
+from ._program import Option, StrPath, flags, run
 
 
 class Backport(TypedDict):
@@ -48,5 +49,7 @@ def backports(
     The branch is `onto`, or else HEAD. "series" has the hashes to cherry-pick, in an order in which
     they apply. An "unlikely" commit is not proved needless. A failure raises Error.
     """
-    options.update(onto=onto, min_probability=min_probability)
-    return cast(Backports, ask("backports", [upstream], repo, options))
+    options.update(directory=os.fspath(repo), onto=onto, min_probability=min_probability)
+    outcome = run(["backports", "--format=json", *flags(options), "--", upstream])
+    needs_nothing = outcome.status == 1 and outcome.stdout
+    return cast(Backports, json.loads(outcome.stdout if needs_nothing else outcome.check()))
