@@ -10,7 +10,7 @@ import sys
 import unittest
 from typing import Any
 
-from releases import GUARD, Records
+from releases import BUG, FIX, GUARD, Records
 
 SCHEMAS = {
     "osv": "osv/osv-schema/validation/schema.json",
@@ -74,6 +74,17 @@ class Schemas(Records):
         self.assertEqual(
             faults("osv", self.record("--advisory", self.save(self.open_record()))), []
         )
+
+    def test_a_package_under_two_names(self) -> None:
+        for name, change, tag in ("Old_Name", BUG, "v4.0rc1"), ("new", GUARD, "v5.0"):
+            self.commit("name it", {"pyproject.toml": f'[project]\nname = "{name}"\n'})
+            bug = self.change("change it", change)
+            self.release(tag)
+        words = "--introduced", f"{bug}~3", self.change("mend it", FIX)
+        record = self.record("--format=osv", "--id=CVE-2099-1", *words)
+        self.assertEqual((len(record["affected"]), faults("osv", record)), (2, []))
+        part = self.record("--format=cve", *words)
+        self.assertEqual(faults("cvelib", whole_cve_record(part)), [])
 
     def test_the_schemas_refuse_a_wrong_record(self) -> None:
         record = self.record("--format=osv", "--id=CVE-2099-1", self.fix)
