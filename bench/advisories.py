@@ -3,7 +3,7 @@
 
 Each record is given as it is. Where it states the version in which the bug starts, the releases
 that bugborn does not clear are compared with the record's: exact, too wide or too narrow. The
-record's own word never reaches the ranking.
+record's own word never reaches the ranking. A record whose clone is not there is passed over.
 
 With --scanner, osv-scanner is asked offline about every release, before and after. A stated start
 is never moved, so such a record is also narrowed from a copy that starts at 0.
@@ -91,7 +91,7 @@ def measure(args: argparse.Namespace, row: dict[str, str], folder: Path) -> list
     if not result["packages"]:
         return [f"start {row['start']}: error"]
     [package] = result["packages"]
-    notes = [f"start {row['start']}: {package['status']}"]
+    notes = [f"start {row['start']}: {package['status']}, fix from {package['fix_source']}"]
     if row["start"] == "stated" and package["status"] in ("checked", "narrowed"):
         for line, outcomes in ("best estimate", set()), ("not cleared", {"possibly-affected"}):
             notes.append(f"{line}: {comparison(package['releases'], {'affected'} | outcomes)}")
@@ -107,6 +107,8 @@ def main() -> None:
     totals: Counter[str] = Counter()
     with Path(__file__).with_suffix(".tsv").open() as listing:
         for row in csv.DictReader(listing, delimiter="\t"):
+            if not Path(clone_of(args.clones, row["repository"])).exists():
+                continue
             with tempfile.TemporaryDirectory() as folder:
                 notes = measure(args, row, Path(folder))
             print(Path(row["record"]).stem, "; ".join(notes), flush=True)

@@ -230,6 +230,10 @@ static bugborn_verdict heed_record(bugborn_verdict judged, bugborn_verdict recor
 
 	if (judged.fixed && finding->status != FINDING_CONTRADICTED)
 		return doubt_fix(judged, finding, release, audit);
+	if (judged.outcome != BUGBORN_CLEARED && release &&
+	    !release_is_in_record(release, finding->claim))
+		judged.text = audit_say(audit, "%s; but the record leaves out %s", judged.text,
+					release->version);
 	return is_heeded && recorded.outcome > judged.outcome ? recorded : judged;
 }
 
