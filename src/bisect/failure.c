@@ -155,6 +155,8 @@ static char *sort_lines(struct failure *failure, struct sorter *sorter, const ch
 		enum line_sort sort =
 			*line ? sort_of(sorter, line, g_ascii_isspace(*raw.at)) : SORTS;
 
+		if (sort == SORT_CAUSE && span_starts_with(rest, "Traceback ("))
+			sort = SORT_COMPLAINT; /* It only introduces the cause. */
 		if (sort != SORTS && *bare && !g_hash_table_contains(usual, bare)) {
 			g_hash_table_add(failure->lines[sort], g_steal_pointer(&bare));
 			if (sort < best || best == SORT_PLAIN) {
