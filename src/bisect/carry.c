@@ -376,26 +376,42 @@ static bool imports(const struct text *text, struct span stem)
 	return does;
 }
 
+/* A new file comes whole if it is data, or if none of its names is used. NULL if it need not come.
+ */
+static GBytes *carry_neighbour(const struct loader *loader, const struct neighbour *neighbour,
+			       struct text *fixed, struct text *old,
+			       const struct graft_words *words)
+{
+	bool is_absent = !has_entry(loader->carrier, loader->commit, neighbour->path, ENTRY_FILE);
+	struct graft_words imported = graft_words_imported(words);
+	GBytes *content = NULL;
+
+	if (neighbour->language && !g_bytes_equal(fixed->bytes, old->bytes))
+		content =
+			graft_texts((struct graft){ .hunks = &(hunk_vec){ 0 }, .words = &imported },
+				    loader, neighbour->path, fixed, old);
+	if (content && g_bytes_equal(content, old->bytes))
+		g_clear_pointer(&content, g_bytes_unref);
+	if (!shares_names(neighbour->path) && (is_absent ? !content || loader->way == CARRY_FILES
+							 : content && loader->way == CARRY_FILES)) {
+		g_bytes_unref(content);
+		content = g_bytes_ref(fixed->bytes);
+	}
+	graft_words_release(&imported);
+	return content;
+}
+
 static void load_neighbour(struct loader *loader, const struct neighbour *neighbour,
 			   const struct graft_words *words)
 {
 	struct text *fixed = file_at_fix(loader->carrier, neighbour->path);
 	struct text *old =
 		reader_file(&loader->carrier->inquiry->reader, loader->commit, neighbour->path);
-	bool is_absent = !has_entry(loader->carrier, loader->commit, neighbour->path, ENTRY_FILE);
-	struct graft_words imported = graft_words_imported(words);
-	GBytes *content = NULL;
+	GBytes *content =
+		fixed && old ? carry_neighbour(loader, neighbour, fixed, old, words) : NULL;
 
-	if (fixed && !shares_names(neighbour->path) && (is_absent || loader->way == CARRY_FILES))
-		content = g_bytes_ref(fixed->bytes);
-	else if (fixed && old && neighbour->language && !g_bytes_equal(fixed->bytes, old->bytes))
-		content =
-			graft_texts((struct graft){ .hunks = &(hunk_vec){ 0 }, .words = &imported },
-				    loader, neighbour->path, fixed, old);
-	if (content && (!old || !g_bytes_equal(content, old->bytes) || (is_absent && !fixed->size)))
-		overlay_add(&loader->cargo.files, neighbour->path, g_bytes_ref(content));
-	g_bytes_unref(content);
-	graft_words_release(&imported);
+	if (content)
+		overlay_add(&loader->cargo.files, neighbour->path, content);
 	g_clear_pointer(&old, text_unref);
 	g_clear_pointer(&fixed, text_unref);
 }
@@ -467,7 +483,7 @@ static void load_file(struct loader *loader, const struct carried_file *file, st
 	enum carry_way way = loader->way;
 	GBytes *content;
 
-	graft_words_add(&words, span_of(loader->carrier->command));
+	graft_words_ask(&words, loader->carrier->command);
 	if (shares_names(file->path))
 		note_shared_names(&words, loader, file->path);
 	content =

@@ -39,7 +39,8 @@ static bool next_word(struct span *out, struct span *rest)
 
 struct graft_words graft_words_new(void)
 {
-	return (struct graft_words){ word_set_new(), word_set_new(), word_set_new() };
+	return (struct graft_words){ word_set_new(), word_set_new(), word_set_new(),
+				     word_set_new() };
 }
 
 void graft_words_release(struct graft_words *words)
@@ -47,12 +48,19 @@ void graft_words_release(struct graft_words *words)
 	g_hash_table_unref(words->bare);
 	g_hash_table_unref(words->all);
 	g_hash_table_unref(words->present);
+	g_hash_table_unref(words->asked);
 }
 
-void graft_words_add(struct graft_words *words, struct span text)
+static void add_words(GHashTable *set, struct span text)
 {
 	for (struct span word; next_word(&word, &text);)
-		word_add(words->all, word);
+		word_add(set, word);
+}
+
+void graft_words_ask(struct graft_words *words, const char *command)
+{
+	add_words(words->asked, span_of(command));
+	add_words(words->all, span_of(command));
 }
 
 bool graft_words_use(const struct graft_words *words, struct span word)
@@ -69,7 +77,8 @@ void graft_words_note(struct graft_words *words, const struct unit_file *file)
 struct graft_words graft_words_imported(const struct graft_words *words)
 {
 	struct graft_words imported = { word_set_new(), word_set_new(),
-					g_hash_table_ref(words->present) };
+					g_hash_table_ref(words->present),
+					g_hash_table_ref(words->asked) };
 	GHashTableIter iter;
 	void *word;
 
@@ -85,7 +94,7 @@ static void use_words(const struct graft *graft, struct line_range lines, bool a
 	struct token token, last = { 0 };
 
 	for (; code_next(&token, &code); last = token) {
-		graft_words_add(graft->words, token.text);
+		add_words(graft->words->all, token.text);
 		if (are_bare && token.kind == TOKEN_WORD && !token_is(&last, "."))
 			word_add(graft->words->bare, token.text);
 	}
@@ -301,16 +310,35 @@ static bool is_extended_list(const struct graft *graft, const struct unit *unit)
 	return true;
 }
 
-static bool want_touched(const struct graft *graft, struct unit *group)
+static bool is_asked_for(const struct graft *graft, const struct unit *unit)
+{
+	return unit->is_test && unit->kind == UNIT_FUNCTION &&
+	       word_is_in(graft->words->asked, unit->name);
+}
+
+/* Does the command name one of the tests that the fix touches? */
+static bool picks_tests(const struct graft *graft, const struct unit *group)
+{
+	vec_each (unit, &group->members)
+		if ((is_asked_for(graft, unit) && is_touched(graft, unit->lines)) ||
+		    picks_tests(graft, unit))
+			return true;
+	return false;
+}
+
+/* With `is_picky`, the tests that the command does not name stay behind, with all that they need.
+ */
+static bool want_touched(const struct graft *graft, struct unit *group, bool is_picky)
 {
 	bool has_any = false;
 
 	vec_each (unit, &group->members) {
 		bool is_group = unit->kind == UNIT_GROUP;
 
-		if (is_program(graft, group, unit))
+		if (is_program(graft, group, unit) ||
+		    (is_picky && !is_group && unit->is_test && !is_asked_for(graft, unit)))
 			continue;
-		has_any |= is_group && want_touched(graft, unit);
+		has_any |= is_group && want_touched(graft, unit, is_picky);
 		if (unit->kind == UNIT_COMMENT ||
 		    !is_touched(graft, is_group ? heading_of(unit) : unit->lines))
 			continue;
@@ -551,7 +579,7 @@ GBytes *graft_apply(const struct graft *graft)
 	root->twin = graft->old->text->size ? &graft->old->root : NULL;
 	if (root->twin)
 		pair_members(graft, root);
-	want_touched(graft, root);
+	want_touched(graft, root, !graft->is_patched && picks_tests(graft, root));
 	while (want_needed(graft, root))
 		use_group(graft, root);
 	if (!wants_any(root))

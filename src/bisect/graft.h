@@ -16,11 +16,12 @@ struct graft_words {
 	GHashTable *bare;    /* The names that the moved code uses, but for those after a dot. */
 	GHashTable *all;     /* Those too, and the words in its strings. */
 	GHashTable *present; /* The names that the old commit defines in other files. */
+	GHashTable *asked;   /* The words of the test's command. */
 };
 
 struct graft_words graft_words_new(void);
 void graft_words_release(struct graft_words *words);
-void graft_words_add(struct graft_words *words, struct span text);
+void graft_words_ask(struct graft_words *words, const char *command);
 bool graft_words_use(const struct graft_words *words, struct span word);
 
 /* Note the names that a file defines as present. */

@@ -27,7 +27,11 @@ enum {
 /* Commits are not worth more runs once they hold no more of the probability than this. */
 static const double WORTH_A_RUN = 0.1;
 
-/* A test often cannot run before the commit that brought both the feature and its bug. */
+/*
+ * A commit at which the outcome changes is so much likelier. It may have brought both the feature
+ * and its bug; or, if the test fails otherwise there and passes before, the bug with another
+ * symptom.
+ */
 static const double EDGE_ODDS = 10;
 
 struct proof {
@@ -80,6 +84,16 @@ static bool is_at_edge(const struct proof *proof)
 	return parent_outside(proof, &proof->good, &proof->untestable) == NONE;
 }
 
+static bool changes_outcome(const struct proof *proof, const struct remaining_commit *entry)
+{
+	if (entry->commit == proof->bad)
+		return is_at_edge(proof);
+	return entry->is_skipped &&
+	       commits_have(&proof->good,
+			    history_first_parent(proof->inquiry->history, entry->commit)) &&
+	       tester_count(&proof->trials.tester, entry->commit, BUGBORN_RUN_FAILED_OTHERWISE);
+}
+
 /* The commits that may still be the origin; with `is_near`, only on this side of untestable ones.
  */
 static void list_left(struct remaining *out, const struct proof *proof, bool is_near)
@@ -103,7 +117,7 @@ static void list_left(struct remaining *out, const struct proof *proof, bool is_
 
 		entry->is_skipped = i && commits_have(&proof->untestable, entry->commit);
 		odds[i] = (double)remaining_find(&proof->ranked, entry->commit)->weight *
-			  (i || is_near || !is_at_edge(proof) ? 1 : EDGE_ODDS);
+			  (!is_near && changes_outcome(proof, entry) ? EDGE_ODDS : 1);
 	}
 	remaining_set_odds(out, odds);
 	if (proof->trials.tester.test->flaky)

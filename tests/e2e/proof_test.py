@@ -166,6 +166,13 @@ class Doubt(Case):
         self.git("tag", "v2", "c3")
         self.assertEqual(self.outcomes(), {"v1": "cleared", "v2": "possibly-affected"})
 
+    def test_an_older_symptom_stays_a_candidate(self) -> None:
+        self.make_shop({"shop.sh": SOUND}, {"shop.sh": SOUND.replace("+", "*")}, sound=0)
+        answer = self.prove(RUN, "--method=v", "HEAD")
+        self.assertIsNone(answer["culprit"])
+        self.assertEqual(answer["bounds"], {"fails": self.bug, "passes": self.commits[0]})
+        self.assertCountEqual([c["commit"] for c in answer["candidates"]], self.commits[1:3])
+
     def test_a_proof_clears_a_branch_that_forked_before_the_culprit(self) -> None:
         self.make_shop()
         self.switch("stable", "c2")
@@ -310,6 +317,18 @@ class Carrying(Case):
     def test_an_older_test_that_the_command_names(self) -> None:
         source = " import shop\n>def test_named():!\n>    pass!\n+def test_new():\n+    pass\n"
         self.expect({"tests/test_shop.py": source})
+
+    def test_only_the_new_tests_that_the_command_names(self) -> None:
+        source = (
+            ">import later\n+def test_named():\n+    pass\n+def test_other():\n+    later.run()\n"
+        )
+        found = self.carried({"tests/test_shop.py": source})
+        self.assertEqual(found["tests/test_shop.py"], ["def test_named():", "    pass"])
+
+    def test_only_the_needed_part_of_a_new_file_of_helpers(self) -> None:
+        test = " import shop\n+from .base import check\n+def test_new():\n+    check()\n"
+        base = ">import later\n>def check():!\n>    pass!\n>def unused():\n>    later.run()\n"
+        self.expect({"tests/test_shop.py": test, "tests/base.py": base})
 
     def test_a_new_file_with_its_line_in_the_build(self) -> None:
         make = " TESTS = \\\n \ttest_old \\\n>\ttest_later \\\n+\ttest_new \\\n \ttest_last\n"
