@@ -58,7 +58,7 @@ static GBytes *read_version(struct patch *patch, struct patched_file *file, cons
 
 	if (bytes)
 		return bytes;
-	readings = g_new0(struct reading, file->count);
+	readings = g_new0(struct reading, MAX(file->count, 1));
 	if (!file->places.old)
 		readings[0] = read_whole(file, blob, text, kinship);
 	else if ((tokens = matcher_tokens(patch->matcher, path, blob, text, language)))

@@ -319,7 +319,7 @@ uint32_t tokens_distance(struct token_span a, struct token_span b, uint32_t limi
 
 	if (MAX(a.len, b.len) - MIN(a.len, b.len) > limit)
 		return limit + 1;
-	row = g_new(uint32_t, b.len + 1);
+	row = g_new0(uint32_t, (size_t)b.len + 1);
 	for (uint32_t j = 0; j <= b.len; j++)
 		row[j] = j;
 	for (uint32_t i = 1; i <= a.len && least <= limit; i++) {
