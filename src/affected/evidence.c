@@ -199,9 +199,9 @@ static struct release_facts facts_with(const struct release_evidence *evidence, 
 				       NONE,
 				       -1 };
 
-	/* To lack a line that the fix removes is no fix, for a tree that is said to have the bug.
+	/* A tree that never had the lines which the fix removes may have the bug in another form.
 	 */
-	if (facts.has_bug && evidence->fix_set.only_removes && facts.fix.is_whole &&
+	if (facts.has_history && evidence->fix_set.only_removes && facts.fix.is_whole &&
 	    !facts.fix.is_begun)
 		facts.fix = (struct fix_state){ .event = { NONE, .claim = NONE },
 						.claimed.claim = NONE };

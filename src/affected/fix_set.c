@@ -106,13 +106,34 @@ static void defer_to_later_parts(const patch_vec *patches, const struct history 
 
 /* Parts */
 
-static bool is_copy_of_part(const struct fix_set *fix_set, commit_no commit)
+/* A commit that repeats a part and does more is a part too, unless it says that it is a backport.
+ */
+static bool is_copy_of_part(const struct fix_set *fix_set, struct patch *patch)
 {
-	vec_each (part, &fix_set->parts)
-		if (commit != NONE && reach_at(*part, commit)->commit == commit &&
-		    event_is_arrival(*part, reach_at(*part, commit)))
-			return true;
-	return false;
+	bool repeats = false, is_covered = false;
+
+	vec_each (part, &fix_set->parts) {
+		const struct reach_event *event = reach_at(*part, patch->commit);
+		struct tally tally = patch_tally_at(patch, (*part)->patch->commit, READ_TO_UNFIXED);
+		bool is_arrival = patch->commit != NONE && event->commit == patch->commit &&
+				  event_is_arrival(*part, event);
+
+		repeats |= is_arrival;
+		is_covered |= tally_is_whole(&tally) || (is_arrival && event->how == MATCH_NOTE);
+	}
+	return repeats && is_covered;
+}
+
+/* A part that came only within another part's commit is not one that goes together with it. */
+static bool is_held(const struct fix_set *fix_set, const struct reach *part, commit_no commit)
+{
+	const struct reach_event *event = reach_at(part, commit);
+
+	vec_each (other, &fix_set->parts)
+		if (*other != part && event->arrival &&
+		    (*other)->patch->commit == part->events.at[event->arrival].commit)
+			return false;
+	return standing_has_arrived(event->standing) || part->patch->commit == NONE;
 }
 
 /* A commit that squashes several parts must be found as a copy of them, not they of it. */
@@ -136,8 +157,7 @@ static void offer_combination(struct fix_set *fix_set, commit_no commit)
 	size_t kept = 0;
 
 	for (uint32_t i = 0; i < fix_set->parts.len; i++)
-		if (standing_has_arrived(reach_at(fix_set->parts.at[i], commit)->standing) ||
-		    fix_set->parts.at[i]->patch->commit == NONE)
+		if (is_held(fix_set, fix_set->parts.at[i], commit))
 			vec_push(&held, i);
 	vec_each (combination, &fix_set->combinations) {
 		if (is_subset(&held, combination)) {
@@ -192,7 +212,7 @@ void fix_set_find(struct fix_set *out, const struct fix_search *search)
 	vec_each (patch, &patches) {
 		patch_list_paths(&out->paths, *patch);
 		vec_push(&out->parents, (*patch)->parent);
-		if (is_copy_of_part(out, (*patch)->commit))
+		if (is_copy_of_part(out, *patch))
 			patch_free(*patch);
 		else
 			vec_push(&out->parts, reach_of_fix(*patch, search->tips));

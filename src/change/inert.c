@@ -4,6 +4,10 @@
 #include "syntax/grammar.h"
 #include "syntax/heading.h"
 
+enum {
+	SCOPE = 200 /* About as many tokens as a variable is seen for. */
+};
+
 #define IMPORTS "import from use using"
 
 /* These start a statement that has the shape of a declaration, as `return x;` does. */
@@ -74,21 +78,31 @@ static enum activity activity_of(const struct token_list *list, struct line_rang
 	if (!list->language || range_len(line) < 2)
 		return ACTIVITY_RUNS;
 	code = text_of(list, line);
-	if (is_import(code, list->language) ||
-	    (is_c && range_len(line) == 5 && span_starts_with(code, "(void)")))
+	if (is_import(code, list->language))
+		return list->language->traits & TRAIT_PREPROCESSOR ? ACTIVITY_NONE
+		       : token_indent(list, line.first)		   ? ACTIVITY_RUNS
+								   : ACTIVITY_DECLARES;
+	if (is_c && range_len(line) == 5 && span_starts_with(code, "(void)"))
 		return ACTIVITY_NONE;
 	return is_c && is_declaration(code, list->language) ? ACTIVITY_DECLARES : ACTIVITY_RUNS;
 }
 
-/* A declaration of a name that the other version has too may change that name's type or scope. */
+/*
+ * To declare or import a name that the other version has too may change what that name means. An
+ * import binds its last word.
+ */
 static bool has_own_word(const struct token_list *list, struct line_range line,
 			 const struct token_list *other)
 {
-	for (uint32_t token = line.first; token < line.end; token++)
-		if (list->marks.at[token] & MARK_IS_WORD &&
-		    !tokens_find((struct token_span){ other->hashes.at, other->hashes.len },
-				 (struct token_span){ &list->hashes.at[token], 1 }))
+	for (uint32_t token = line.end; token-- > line.first;) {
+		if (!(list->marks.at[token] & MARK_IS_WORD))
+			continue;
+		if (!tokens_count((struct token_span){ other->hashes.at, other->hashes.len },
+				  list->hashes.at[token]))
 			return true;
+		if (!(list->language->traits & TRAIT_PREPROCESSOR))
+			break;
+	}
 	return false;
 }
 
@@ -131,8 +145,9 @@ bool place_is_inert(const struct file_places *places, const struct place *place)
 
 bool place_only_declares(const struct file_places *places, const struct place *place)
 {
-	return place_only_adds(place) &&
-	       activity_among(places->new, place->new.tokens, places->old) < ACTIVITY_RUNS;
+	return place_only_adds(place) && places->new->language &&
+	       places->new->language->traits &TRAIT_PLAIN_HEADS &&activity_among(
+		       places->new, place->new.tokens, places->old) < ACTIVITY_RUNS;
 }
 
 /* The variable of `int count = 0;`, where words and stars stand before the sign. */
@@ -187,8 +202,13 @@ bool place_defines(uint32_t *name, const struct file_places *places, const struc
 	const struct token_list *list = places->new;
 	struct line_range line = { 0, place->new.tokens.first };
 
+	/* A variable that has the name of one nearby may hide that one, and then matters by itself.
+	 */
 	if (place_only_adds(place) && only_defines_variables(name, list, place->new.tokens))
-		return true;
+		return !tokens_count(
+			tokens_in(places->old,
+				  tokens_around(places->old, place->old.tokens, SCOPE)),
+			*name);
 	for (int i = 0;
 	     i < 3 && place_only_adds(place) && next_line(&line, list, place->new.tokens); i++) {
 		struct span defined =

@@ -28,7 +28,8 @@ bool patched_file_may_be_in(const struct patched_file *file, const char *path)
 		return !span_is_among(span_of(ending + 1),
 				      "diff orig patch rej o obj lo so a pyc class") &&
 		       !path_is_plainly_ancillary(path, NULL);
-	return file->language ? language_of_path(path) != NULL : g_str_has_suffix(own, ending);
+	return language_of_path(own) ? language_of_path(path) != NULL
+				     : g_str_has_suffix(own, ending);
 }
 
 static size_t count_found(struct patch *patch, struct patched_file *file, const char *path,

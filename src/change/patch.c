@@ -45,7 +45,7 @@ static bool is_plainly_ancillary(const struct edit *edit)
 /* As a last resort every file counts, and one whose code is unchanged is compared as a whole. */
 static void add_file(struct patch *patch, const struct edit *edit, bool is_last_resort)
 {
-	struct patched_file file = { edit_copy(edit), language_of_path(edit->new.path) };
+	struct patched_file file = { edit_copy(edit), tokens_language(edit->new.path) };
 	bool is_read = edit_read(&file.edit, patch->matcher->reader, NULL) == BUGBORN_OK;
 	bool counts = !oid_equal(&edit->old.blob, &edit->new.blob) &&
 		      (is_last_resort || !is_plainly_ancillary(&file.edit));
@@ -136,23 +136,36 @@ static bool can_stand_alone(const char *path G_GNUC_UNUSED, const struct file_pl
 	return !place_is_braces(places, place) && !place_only_declares(places, place);
 }
 
-/* The loss of a new function, variable or closing brace shows at the place that needs it. */
-static bool serves_other_place(const struct patch *patch, const struct file_places *places,
-			       const struct place *place)
+/* The set of the tokens that the patch adds, other than in definitions. */
+static u32_vec list_uses(const struct patch *patch)
 {
+	u32_vec uses = { 0 };
+
+	vec_each (file, &patch->files)
+		vec_each (place, &file->places.all)
+			if (!place_defines(&(uint32_t){ 0 }, &file->places, place))
+				for (uint32_t i = place->new.tokens.first;
+				     i < place->new.tokens.end; i++)
+					vec_push(&uses, file->places.new->hashes.at[i]);
+	u32_vec_make_set(&uses);
+	return uses;
+}
+
+/* The loss of a new function, variable or closing brace shows at the place that needs it. */
+static void mark_dependent(struct patch *patch)
+{
+	bool has_code = keeps_any(patch, &(struct place_filter){ can_stand_alone });
+	u32_vec uses = list_uses(patch);
 	uint32_t name;
 
-	if (!place_defines(&name, places, place))
-		return !can_stand_alone(NULL, places, place, NULL) &&
-		       keeps_any(patch, &(struct place_filter){ can_stand_alone });
 	vec_each (file, &patch->files)
-		vec_each (other, &file->places.all)
-			if (other != place &&
-			    !place_defines(&(uint32_t){ 0 }, &file->places, other) &&
-			    tokens_find(tokens_in(file->places.new, other->new.tokens),
-					(struct token_span){ &name, 1 }))
-				return true;
-	return false;
+		vec_each (place, &file->places.all)
+			place->is_dependent =
+				place_defines(&name, &file->places, place)
+					? u32_set_has(&uses, name)
+					: has_code && !can_stand_alone(NULL, &file->places, place,
+								       NULL);
+	vec_release(&uses);
 }
 
 static uint64_t hash_of_file(const struct patched_file *file)
@@ -174,10 +187,12 @@ static void add_own_name(struct patched_file *file, struct history *history, con
 
 static void finish_file(struct patched_file *file, struct patch *patch)
 {
-	vec_each (place, &file->places.all)
-		place->is_dependent = serves_other_place(patch, &file->places, place);
 	if (!is_opaque(file))
 		places_anchor(&file->places);
+	/* New source is missed by the code that uses it, but nothing shows the loss of a setting.
+	 */
+	file->is_needed = oid_is_zero(&file->edit.old.blob) &&
+			  (patch->files.len == 1 || !language_of_path(file->edit.new.path));
 	file->first = patch->places;
 	file->count = is_opaque(file) ? 1 : file->places.all.len;
 	patch->places += file->count;
@@ -223,6 +238,7 @@ struct patch *patch_new(struct matcher *matcher, const edit_vec *edits, commit_n
 	narrow(patch, &(struct place_filter){ is_active });
 	if (filter)
 		narrow(patch, filter);
+	mark_dependent(patch);
 	vec_each (file, &patch->files) {
 		file->edit.old.path =
 			g_string_chunk_insert_const(patch->paths, file->edit.old.path);

@@ -29,6 +29,7 @@ struct patched_file {
 	const struct language *language;
 	struct file_places places; /* Empty if the whole file is one place. */
 	bool is_submodule;
+	bool is_needed;	       /* The patch adds it, and its absence leans to the old side. */
 	uint32_t first, count; /* Its places among those of the patch. */
 	uint64_t hash;	       /* Of all that a reading depends on. */
 	VEC(struct file_name) names;

@@ -48,10 +48,10 @@ static GBytes *read_version(struct patch *patch, struct patched_file *file, cons
 			    const struct oid *blob, struct text *text, enum kinship kinship)
 {
 	struct cache *cache = patch->matcher->reader->repo->cache;
-	const struct language *own = language_of_path(path), *language = own ? own : file->language;
+	const struct language *own = tokens_language(path), *language = own ? own : file->language;
 	uint64_t hash = hash_mix(hash_mix(file->hash, kinship),
 				 language ? g_str_hash(language_name(language)) : 0);
-	struct lru_key key = cache_key_with("places 4", blob, hash);
+	struct lru_key key = cache_key_with("places 6", blob, hash);
 	GBytes *bytes = file->places.old && !text ? cache_get(cache, key) : NULL;
 	struct token_list *tokens = NULL;
 	struct reading *readings;
@@ -78,7 +78,7 @@ const struct reading *patch_read_version(struct patch *patch, struct patched_fil
 					 struct text *text, enum kinship kinship)
 {
 	uint64_t key = hash_mix(hash_bytes(blob, sizeof(*blob)),
-				(uintptr_t)language_of_path(path) + kinship);
+				(uintptr_t)tokens_language(path) + kinship);
 	GBytes *bytes = g_hash_table_lookup(file->versions, &key);
 
 	if (!bytes) {
@@ -179,6 +179,8 @@ struct tally patch_tally(const struct patch *patch, struct reading *readings)
 			if (bits_have(patch->ignored, place))
 				continue;
 			apply_learned(patch, place, reading);
+			if (file->is_needed && !reading->state && !reading->print)
+				reading->state = PLACE_LEANING;
 			tally.places++;
 			tally.states[reading->state]++;
 			tally.deleted += !reading->state && oid_is_zero(&file->edit.new.blob);

@@ -239,8 +239,7 @@ static void list_old_bits(struct place *place, const struct file_places *places,
 	hunk_vec hunks = { 0 };
 
 	if (old.len && old.len + new.len <= LARGEST_DIFFED)
-		diff_items(&hunks, &(u32_vec){ (uint32_t *)old.at, old.len },
-			   &(u32_vec){ (uint32_t *)new.at, new.len });
+		tokens_diff(&hunks, old, new);
 	vec_each (hunk, &hunks) {
 		struct line_range bit = { place->old.tokens.first + hunk->old.first,
 					  place->old.tokens.first + hunk->old.end };
@@ -279,7 +278,9 @@ static void describe_sides(struct place *place, const struct file_places *places
 
 	find_margin(&place->old, places->old, new);
 	find_margin(&place->new, places->new, old);
-	place->is_old_gone = place->old.is_distinct && range_len(place->old.tokens) > RUN_LENGTH;
+	place->is_old_telling =
+		is_telling(places->old, place->old.tokens) ||
+		(!range_len(place->new.tokens) && range_len(place->old.tokens) > RUN_LENGTH);
 	/* In doubt the old side is taken to be there: only a like line right beside it can explain
 	 * it. */
 	place->old.is_distinct |=

@@ -68,8 +68,7 @@ struct place {
 	u32_vec new_words; /* The set of those that the new side brings to this spot. */
 	bool is_dependent; /* It serves other places, so its loss alone is never faulty. */
 
-	bool is_old_gone; /* The old side is a statement or more, and nowhere nearby after the
-			     change. */
+	bool is_old_telling; /* The old side has enough words not to turn up by chance. */
 
 	/* Parts of the old side that the new version has nowhere nearby. */
 	u32_vec old_lines;		 /* A set of line_key(). */

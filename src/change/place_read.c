@@ -205,11 +205,11 @@ static bool edges_agree(const struct token_list *a, uint32_t a_end, const struct
 		      EDGE * sizeof(uint32_t)) == 0;
 }
 
-/* Whether a side stands in the gap as whole lines, though one or both of its neighbours differ. */
-static bool stands_as_lines(const struct view *view, const struct token_list *list,
-			    const struct place_side *side)
+/* Whether the new side stands in the gap as whole lines, though its neighbours may differ. */
+static bool has_new_lines(const struct view *view)
 {
-	const struct token_list *version = view->version;
+	const struct token_list *version = view->version, *list = view->places->new;
+	const struct place_side *side = &view->place->new;
 	struct token_span wanted = tokens_in(list, side->tokens);
 	const uint32_t *at =
 		side->is_distinct ? tokens_find(view_around(view, EDGE), wanted) : NULL;
@@ -222,10 +222,18 @@ static bool stands_as_lines(const struct view *view, const struct token_list *li
 	       (meets_above || meets_below || wanted.len >= TELLING_SIDE);
 }
 
-static bool stands(const struct view *view, const struct token_list *list,
-		   const struct place_side *side)
+/* It takes less to see the old side: any neighbours will do, and any layout if it is not tiny. */
+static bool has_old_lines(const struct view *view)
 {
-	return stands_within_margin(view, list, side) || stands_as_lines(view, list, side);
+	const struct place_side *side = &view->place->old;
+	struct token_span wanted = tokens_in(view->places->old, side->tokens);
+	const uint32_t *at =
+		side->is_distinct ? tokens_find(view_around(view, EDGE), wanted) : NULL;
+	uint32_t first = at ? at - view->version->hashes.at : 0;
+
+	return at &&
+	       (wanted.len > EDGE || (wanted.len > 2 && token_starts_line(view->version, first) &&
+				      token_starts_line(view->version, first + wanted.len)));
 }
 
 static bool keeps_part_of_old(const struct view *view)
@@ -272,42 +280,102 @@ static u32_vec gap_when_fixed(const struct view *view)
 	return tokens;
 }
 
-/*
- * For code that is neither side. Edits that have nothing to do with the fix add to its distance
- * from both sides, so they count as a detour. With a small detour, the code leans to the old side
- * if the fix is undone, or a part of the old code is back. With a large one it has been
- * reworked.
+/* Whether the gap has nearly all that it had before the fix, whatever it has besides. */
+static bool holds_old_gap(const struct view *view)
+{
+	struct token_span old = tokens_in(view->places->old, view->gap.old),
+			  code = view_around(view, 0);
+	hunk_vec hunks = { 0 };
+	uint32_t missing = 0;
+
+	tokens_diff(&hunks, old, code);
+	vec_each (hunk, &hunks)
+		missing += range_len(hunk->old);
+	vec_release(&hunks);
+	return missing <= MIN(SMALL_EDIT, old.len / 4);
+}
+
+static bool lacks_condition(const struct view *view)
+{
+	const struct file_places *places = view->places;
+
+	return place_adds_test(places, view->place) &&
+	       tokens_count_tests(view_around(view, 0)) <
+		       tokens_count_tests(tokens_in(places->new, view->place->new.tokens));
+}
+
+/* How far the gap's code is from each side, in the old surroundings. Neither counts past `limit`.
  */
+struct distances {
+	uint32_t old, new, limit;
+	bool only_lacks; /* It is the fixed code with tokens left out. */
+};
+
+static struct distances distances_of(const struct view *view, uint32_t limit)
+{
+	struct token_span code = view_around(view, 0);
+	u32_vec fixed = gap_when_fixed(view);
+	struct distances from = {
+		tokens_distance(code, tokens_in(view->places->old, view->gap.old), limit),
+		tokens_distance(code, (struct token_span){ fixed.at, fixed.len }, limit), limit
+	};
+
+	from.only_lacks = code.len + from.new == fixed.len;
+	vec_release(&fixed);
+	return from;
+}
+
+/* Edits that have nothing to do with the fix add to the distance from both sides: they are a
+ * detour. */
+static uint32_t detour_allowed(const struct place *place)
+{
+	return place_only_adds(place)
+		       ? CONTEXT
+		       : SMALL_EDIT + MIN(range_len(place->old.tokens) / 16, CONTEXT);
+}
+
+/* The signs that code which is neither side has gone back towards the old, and was not reworked. */
+static bool leans_to_old(const struct view *view, struct distances from, bool has_old_part)
+{
+	const struct place *place = view->place;
+	bool only_adds = place_only_adds(place), has_new = has_new_word(view);
+
+	/* A part of the old code is back, and little else has changed. */
+	if (has_old_part && from.old + from.new <= from.limit)
+		return true;
+	if (place->new.is_distinct &&
+	    tokens_find(view_around(view, 0), tokens_in(view->places->new, place->new.tokens)))
+		return false;
+	/* The fix is undone, but for a small detour. */
+	if (from.old <= detour_allowed(place) &&
+	    from.new >= from.old + place->distance - only_adds *(place->distance / 4))
+		return true;
+	/* A whole statement with a condition is gone, and nothing has come in its stead. */
+	if (from.only_lacks && from.new > 2 * SMALL_EDIT &&lacks_condition(view))
+		return true;
+	/* No word of the fix is left, and the old code is all there, or nearly alone. */
+	return !has_new &&
+	       ((only_adds && from.old <= 2 * SMALL_EDIT && from.old < from.new) ||
+		((only_adds ? place->new_words.len : has_old_part) && holds_old_gap(view)));
+}
+
+/* For code that is neither side. Without an anchor on each side, no distance can be measured. */
 static enum place_state state_between(const struct view *view)
 {
 	const struct place *place = view->place;
-	struct token_span code = view_around(view, 0);
-	uint32_t detour = place_only_adds(place)
-				  ? CONTEXT
-				  : SMALL_EDIT + MIN(range_len(place->old.tokens) / 16, CONTEXT);
-	uint32_t limit = place->distance + 2 * detour, from_old, from_new;
 	bool has_old_part = keeps_part_of_old(view);
-	u32_vec fixed;
+	struct distances from;
 
 	if (!view->gap.is_closed)
-		return has_old_part ? PLACE_WEAKENED : PLACE_OTHER;
-	fixed = gap_when_fixed(view);
-	from_old = tokens_distance(code, tokens_in(view->places->old, view->gap.old), limit);
-	from_new = tokens_distance(code, (struct token_span){ fixed.at, fixed.len }, limit);
-	vec_release(&fixed);
-	if (has_old_part && from_old + from_new <= limit)
+		return !has_old_part		      ? PLACE_OTHER
+		       : range_len(place->new.tokens) ? PLACE_WEAKENED
+						      : PLACE_LEANING;
+	from = distances_of(view, place->distance + 2 * detour_allowed(place));
+	if (leans_to_old(view, from, has_old_part))
 		return PLACE_LEANING;
-	if (place->new.is_distinct &&
-	    tokens_find(code, tokens_in(view->places->new, place->new.tokens)))
-		return has_old_part ? PLACE_WEAKENED : PLACE_OTHER;
-	if (from_old <= detour &&
-	    from_new >=
-		    from_old + place->distance - (place_only_adds(place) ? place->distance / 4 : 0))
-		return PLACE_LEANING;
-	if (from_old > CONTEXT || from_new <= from_old || has_new_word(view))
-		return has_old_part ? PLACE_WEAKENED : PLACE_OTHER;
-	return place_only_adds(place) && from_old <= 2 * SMALL_EDIT ? PLACE_LEANING
-								    : PLACE_WEAKENED;
+	return has_old_part || (from.old <= CONTEXT && from.old < from.new && !has_new_word(view))
+		       ? PLACE_WEAKENED
+		       : PLACE_OTHER;
 }
 
 /* The gap, and the few statements before it in its own block. */
@@ -352,36 +420,16 @@ static bool tests_earlier(const struct view *view)
 	return has_word;
 }
 
-static bool lacks_condition(const struct view *view)
-{
-	const struct file_places *places = view->places;
-
-	return place_adds_test(places, view->place) &&
-	       tokens_count_tests(view_around(view, 0)) <
-		       tokens_count_tests(tokens_in(places->new, view->place->new.tokens));
-}
-
-/* The fix removes code, which now stands a few lines from where it was. */
-static bool has_old_nearby(const struct view *view)
-{
-	const struct place *place = view->place;
-
-	return !range_len(place->new.tokens) && place->is_old_gone &&
-	       tokens_find(view_around(view, DRIFT),
-			   tokens_in(view->places->old, place->old.tokens));
-}
-
 static enum place_state judge(const struct view *view)
 {
 	const struct file_places *places = view->places;
 	const struct place *place = view->place;
 	enum place_state state;
 
-	if (stands(view, places->old, &place->old))
+	if (stands_within_margin(view, places->old, &place->old) || has_old_lines(view))
 		state = PLACE_FAULTY;
-	else if (has_old_nearby(view))
-		state = PLACE_LEANING;
-	else if (stands(view, places->new, &place->new) && !keeps_part_of_old(view))
+	else if ((stands_within_margin(view, places->new, &place->new) || has_new_lines(view)) &&
+		 !keeps_part_of_old(view))
 		return PLACE_FIXED;
 	else
 		state = state_between(view);
@@ -423,6 +471,22 @@ static struct reading read_place(struct view view, const vote_vec *votes, enum k
 	return worst;
 }
 
+/* The old side, which the fix left nowhere in the file, stands somewhere away from its anchors. */
+static bool has_old_astray(const struct view *view, const vote_vec *votes)
+{
+	struct token_span old = tokens_in(view->places->old, view->place->old.tokens);
+
+	vec_each (vote, votes)
+		if (view->place->is_old_telling && vote->anchor->zone == ZONE_OLD &&
+		    vote->start >= 0 &&
+		    vote->start + old.len <= (int64_t)view->version->hashes.len &&
+		    tokens_find(
+			    (struct token_span){ view->version->hashes.at + vote->start, old.len },
+			    old))
+			return true;
+	return false;
+}
+
 void places_read(struct reading *out, const struct file_places *places,
 		 const struct token_list *version, enum kinship kinship)
 {
@@ -431,8 +495,14 @@ void places_read(struct reading *out, const struct file_places *places,
 
 	list_hits(&hits, places, version);
 	vec_each (place, &places->all) {
+		struct view view = { places, place, version };
+
 		cast_votes(&votes, place, &hits);
-		*out++ = read_place((struct view){ places, place, version }, &votes, kinship);
+		*out = read_place(view, &votes, kinship);
+		if (out->state < PLACE_LEANING && kinship == KIN_VERSION &&
+		    has_old_astray(&view, &votes))
+			out->state = PLACE_LEANING;
+		out++;
 	}
 	vec_release(&hits);
 	vec_release(&votes);

@@ -25,7 +25,8 @@ struct reach_search {
 	uint64_t *probes;   /* Those whose files are read, whatever they inherit. */
 	u32_vec surprises;  /* Probes that differ from what they inherit, and may not be the cause.
 			     */
-	uint32_t needed;    /* For a bug. */
+	u32_vec earlier_blobs; /* A set of the hashes of its files' versions before the patch. */
+	uint32_t needed;       /* For a bug. */
 };
 
 static commit_no parent_of(const struct reach_search *search, commit_no commit, uint32_t index)
@@ -86,7 +87,9 @@ static enum standing standing_after_arrival(struct reach_event *event, const str
 	if (tally->worst == PLACE_UNREAD && event->standing < STANDING_LOST)
 		return STANDING_HOLDS_UNREAD;
 	if (tally->worst < PLACE_LEANING)
-		return event->is_all_lost && !has_place_back ? STANDING_LOST : STANDING_HOLDS;
+		return event->is_all_lost && !has_place_back
+			       ? tally->places ? STANDING_LOST : event->standing
+			       : STANDING_HOLDS;
 	event->place = event->standing < STANDING_LOST ? tally->worst_place : event->place;
 	event->is_all_lost |= !tally->states[PLACE_FIXED] && !tally->states[PLACE_OTHER];
 	return tally->states[PLACE_FAULTY] == tally->places ? STANDING_REVERTED : STANDING_LOST;
@@ -99,6 +102,8 @@ static enum standing standing_before_arrival(const struct tally *tally, const st
 		return STANDING_NEW_CODE;
 	if (tally->worst >= PLACE_UNREAD)
 		return tally->worst == PLACE_FAULTY ? STANDING_OLD_CODE : STANDING_UNREAD;
+	if (forked && !forked->worst && tally->worst > PLACE_FIXED)
+		return STANDING_LEANING;
 	if (!forked || (tally->worst == PLACE_LEANING) == (forked->worst >= PLACE_LEANING))
 		return STANDING_LACKS;
 	return tally->worst == PLACE_LEANING ? STANDING_LEANING
@@ -113,52 +118,71 @@ static struct tally tally_at_fork(const struct reach *reach, commit_no commit)
 	return patch_tally_at(reach->patch, commit, READ_TO_FAULTY);
 }
 
-/* A merge that leaves every place as its first parent had it has not taken the fix. */
-static bool merge_keeps_old_code(struct reach_search *search, commit_no commit,
-				 const struct tally *tally)
+/* A file is again just as it was at some time before the fix, and does not have the fixed code. */
+static bool has_earlier_version(struct reach_search *search, commit_no commit,
+				const struct reading *readings)
 {
-	commit_no first = parent_of(search, commit, 0);
+	vec_each (file, &search->patch->files) {
+		bool is_fixed = true;
+		struct oid blob;
 
-	return !standing_has_arrived(reach_at(search->reach, first)->standing) &&
-	       !tally_is_whole(tally) && tally->worst &&
-	       patch_tally_at(search->patch, first, READ_ALL).print == tally->print;
+		for (uint32_t place = file->first; place < file->first + file->count; place++)
+			is_fixed &= readings[place].state == PLACE_FIXED ||
+				    bits_have(search->patch->ignored, place);
+		if (!is_fixed &&
+		    matcher_blob(&blob, search->matcher, commit, file->names.at[0].path,
+				 file->names.at[0].number) &&
+		    u32_set_has(&search->earlier_blobs, oid_hash(&blob)))
+			return true;
+	}
+	return false;
+}
+
+/* The commit takes the fix away by its own word, or keeps it out of a merge, whatever it leaves. */
+static enum matched_by way_of_dropping(struct reach_search *search, commit_no commit,
+				       const struct tally *tally)
+{
+	const struct copy_claim *claim = claims_find(&search->reach->claims, commit);
+	commit_no first = parent_of(search, commit, 0);
+	bool is_merged = !standing_has_arrived(reach_at(search->reach, first)->standing);
+	bool is_same;
+
+	if (tally_is_whole(tally) || !(is_merged ? tally->worst : claim && claim->reverts))
+		return MATCH_NONE;
+	is_same = patch_tally_at(search->patch, first, READ_ALL).print == tally->print;
+	if (is_merged)
+		return is_same ? MATCH_MERGE : MATCH_NONE;
+	/* A change of a file's mode has no place, so only the note can tell. */
+	return !is_same || !tally->places ? MATCH_NOTE : MATCH_NONE;
 }
 
 static bool step_after_arrival(struct reach_search *search, struct reach_event *event)
 {
+	const struct copy_claim *claim = claims_find(&search->reach->claims, event->commit);
+	const struct reach_event inherited = *event;
 	struct reading *readings = patch_read(search->patch, event->commit);
 	struct tally tally = patch_tally(search->patch, readings);
-	enum standing inherited = event->standing;
-	const struct copy_claim *claim = claims_find(&search->reach->claims, event->commit);
-	bool was_all_lost = event->is_all_lost;
-	bool is_empty_merge = merge_keeps_old_code(search, event->commit, &tally);
+	enum matched_by dropping = way_of_dropping(search, event->commit, &tally);
+	bool was_lost = inherited.standing >= STANDING_LOST;
+	bool is_back = was_lost && (tally.places ? readings[event->place].state == PLACE_FIXED
+						 : claim && !claim->reverts);
 
-	event->standing =
-		standing_after_arrival(event, &tally,
-				       inherited >= STANDING_LOST && tally.places &&
-					       readings[event->place].state == PLACE_FIXED);
+	if (tally.worst < PLACE_LEANING &&
+	    (dropping || has_earlier_version(search, event->commit, readings)))
+		tally.worst = PLACE_LEANING;
 	g_free(readings);
-	/* A change of a file's mode has no place, so only a note can tell of its revert. */
-	if (!tally.places && claim)
-		event->standing = claim->reverts ? STANDING_REVERTED : STANDING_HOLDS;
-	else if (!tally.places)
-		event->standing = inherited;
-	if (is_empty_merge && event->standing < STANDING_LOST) {
-		event->standing = STANDING_LOST;
-		event->place = tally.worst_place;
-		event->is_all_lost = true;
-	}
-	if (event->standing == STANDING_HOLDS && inherited >= STANDING_LOST &&
-	    (was_all_lost || tally_is_whole(&tally)))
+	event->standing = standing_after_arrival(event, &tally, is_back);
+	event->is_all_lost |= dropping != MATCH_NONE;
+	if (event->standing == STANDING_HOLDS && was_lost &&
+	    (inherited.is_all_lost || tally_is_whole(&tally)))
 		return arrive(search, event, how_matched(search, event->commit, false));
-	if (event->standing >= STANDING_LOST && event->standing != inherited)
-		event->how =
-			is_empty_merge ? MATCH_MERGE : how_matched(search, event->commit, true);
+	if (event->standing >= STANDING_LOST && event->standing != inherited.standing)
+		event->how = dropping ? dropping : how_matched(search, event->commit, true);
 	/* Amid other work, the old code may have come back because the fix is no longer needed. */
 	if (event->standing == STANDING_REVERTED && event->how != MATCH_NOTE &&
 	    event->how != MATCH_PATCH_ID)
 		event->standing = STANDING_LOST;
-	return event->standing != inherited || event->is_all_lost != was_all_lost;
+	return event->standing != inherited.standing || event->is_all_lost != inherited.is_all_lost;
 }
 
 /* Deleted files count as fixed only for the commit that deletes them. */
@@ -239,8 +263,10 @@ struct reach_event reach_of_tree(const struct reach *reach, commit_no base,
 		event.standing = standing_after_arrival(&event, tally, tally_is_whole(tally));
 	else
 		event.standing = standing_before_arrival(tally, &forked);
-	if (base == NONE && event.standing == STANDING_LACKS && tally->worst)
-		event.standing = STANDING_REWRITTEN;
+	if (base == NONE && event.standing < STANDING_OLD_CODE &&
+	    tally->states[PLACE_LEANING] + tally->states[PLACE_ABSENT] < tally->places)
+		event.standing =
+			tally->worst == PLACE_LEANING ? STANDING_LEANING : STANDING_REWRITTEN;
 	if (event.standing != inherited)
 		event = (struct reach_event){ NONE, event.standing, .claim = event.claim,
 					      event.is_weakened, event.arrival };
@@ -451,6 +477,7 @@ static struct reach_search search_open(struct patch *patch, reach_step *step)
 
 static struct reach *search_close(struct reach_search *search)
 {
+	vec_release(&search->earlier_blobs);
 	vec_release(&search->surprises);
 	g_free(search->probes);
 	g_free(search->touching);
@@ -472,6 +499,30 @@ static bool follow_moves(struct reach_search *search, const u32_vec *refs)
 	return has_added;
 }
 
+/* The index shows for nothing where a file goes back to one of its versions from before the fix. */
+static void probe_returns(struct reach_search *search)
+{
+	const struct history *history = search->matcher->history;
+	u32_vec paths = { 0 };
+
+	patch_list_paths(&paths, search->patch);
+	vec_each (path, &paths)
+		vec_each (change, past_log(search->reach->before, *path))
+			if (!oid_is_zero(&history_change(history, *change)->blob))
+				vec_push(&search->earlier_blobs,
+					 oid_hash(&history_change(history, *change)->blob));
+	u32_vec_make_set(&search->earlier_blobs);
+	vec_each (path, &paths)
+		vec_each (number, past_log(search->matcher->past, *path)) {
+			const struct change *change = history_change(history, *number);
+
+			if (!past_has(search->reach->before, change->commit) &&
+			    u32_set_has(&search->earlier_blobs, oid_hash(&change->blob)))
+				bits_add(search->probes, change->commit);
+		}
+	vec_release(&paths);
+}
+
 struct reach *reach_of_fix(struct patch *patch, const u32_vec *refs)
 {
 	struct reach_search search = search_open(patch, step_fix);
@@ -482,6 +533,7 @@ struct reach *reach_of_fix(struct patch *patch, const u32_vec *refs)
 		bits_add(search.probes, *ref);
 	if (past_has(search.matcher->past, patch->parent))
 		bits_add(search.probes, patch->parent);
+	probe_returns(&search);
 	for (int passes = 1; must_repeat; passes++) {
 		claims = take_claims(&search, claims);
 		pass(&search);

@@ -20,8 +20,9 @@ enum standing {
 	/* The patch never arrived in the commit's line of history. */
 	STANDING_LACKS,
 	STANDING_REWRITTEN, /* Its own branch has changed the patch's places, in some other way. */
-	STANDING_LEANING,   /* Its own branch has brought a place nearer to the old code. */
-	STANDING_OLD_CODE,  /* A place has the old code, token for token. */
+	STANDING_LEANING,  /* Its own branch has brought a place, or made it more like the old code.
+			    */
+	STANDING_OLD_CODE, /* A place has the old code, token for token. */
 	STANDING_UNREAD,
 	STANDING_NEW_CODE, /* Every place has the new code, as it did before a bug that is reverted.
 			    */

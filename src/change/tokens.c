@@ -17,12 +17,41 @@ enum {
 	PARAGRAPH_BYTES = 512 /* At least. A shorter one is read sooner than looked up. */
 };
 
+#define DIRECTIVES "if ifdef ifndef elif else endif define undef include import pragma"
+
 uint32_t token_hash(struct span text)
 {
 	return (uint32_t)hash_bytes(text.at, text.len);
 }
 
+/* Line ends do not count, nor the kind of quotes in the languages whose formatters change it. */
+static uint32_t string_hash(struct span text, unsigned traits)
+{
+	uint64_t hash = 0;
+
+	if (traits & (TRAIT_TEMPLATES | TRAIT_INDENTED) && text.len >= 2 && strchr("'\"", *text.at))
+		text = (struct span){ text.at + 1, text.len - 2 };
+	while (text.len) {
+		struct span part = span_cut(&text, '\n');
+
+		hash = hash_mix(hash,
+				hash_bytes(part.at,
+					   part.len - (part.len && part.at[part.len - 1] == '\r')));
+	}
+	return (uint32_t)hash;
+}
+
 /* Reading a text */
+
+const struct language *tokens_language(const char *path)
+{
+	static const struct language yaml = { "YAML", "yml yaml",
+					      TRAIT_HASH_COMMENTS | TRAIT_INDENTED, "" };
+	const char *ending = strrchr(path, '.');
+
+	return ending && list_has(yaml.endings, span_of(ending + 1)) ? &yaml
+								     : language_of_path(path);
+}
 
 /* What the reading of one line hands to the next. */
 struct line_state {
@@ -93,6 +122,37 @@ static void skip_switched_off(struct scanner *scanner)
 	}
 }
 
+/* Some comments tell a compiler or the system what to do. */
+static bool is_remark(const struct token *token)
+{
+	return token->kind == TOKEN_COMMENT && !span_starts_with(token->text, "//go:") &&
+	       !span_starts_with(token->text, "#!");
+}
+
+/* In an unknown language, a line is a comment if it starts as one does in most. */
+static bool skip_remark_line(struct lexing *lexing, const struct token *token)
+{
+	static const char *const marks[] = { "//", "-- ", "; ", ";;", "dnl " };
+	struct span *rest = &lexing->scanner.rest,
+		    line = { token->text.at, rest->at + rest->len - token->text.at }, word = line;
+	const struct text *text = lexing->list->text;
+	bool is_comment = span_skip(&word, "#") && !(word.len && strchr("![", *word.at));
+	const char *start = token->text.at;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+		is_comment |= span_starts_with(line, marks[i]);
+	while (is_comment && start > text->data && (start[-1] == ' ' || start[-1] == '\t'))
+		start--;
+	if (!is_comment || (start > text->data && start[-1] != '\n') ||
+	    (lexer_next(&(struct token){ 0 }, &word, NULL) && *line.at == '#' &&
+	     list_has(DIRECTIVES, (struct span){ line.at + 1, word.at - line.at - 1 })))
+		return false;
+	span_cut(&line, '\n');
+	start = line.len ? line.at - 1 : rest->at + rest->len;
+	*rest = (struct span){ start, rest->at + rest->len - start };
+	return true;
+}
+
 static void take_token(struct lexing *lexing, const struct token *token)
 {
 	uint32_t mark = (token->text.at - lexing->list->text->data) |
@@ -109,7 +169,10 @@ static void take_token(struct lexing *lexing, const struct token *token)
 			add_indent(lexing, token);
 		lexing->state.continues = strchr("([{,\\", lexing->last_end[-1]) != NULL;
 	}
-	add_token(lexing->list, token_hash(token->text), mark);
+	add_token(lexing->list,
+		  token->kind == TOKEN_STRING ? string_hash(token->text, lexing->traits)
+					      : token_hash(token->text),
+		  mark);
 }
 
 /* Read the tokens that start before `end`. Returns whether the last of them ends there too. */
@@ -122,7 +185,8 @@ static bool read_up_to(struct lexing *lexing, const char *end)
 		if (*token.text.at == '#' && lexing->traits & TRAIT_PREPROCESSOR &&
 		    switches_off(*scanner, &token))
 			skip_switched_off(scanner);
-		else if (token.kind != TOKEN_COMMENT)
+		else if (lexing->list->language ? !is_remark(&token)
+						: !skip_remark_line(lexing, &token))
 			take_token(lexing, &token);
 	}
 	return scanner->rest.at == end;
@@ -290,6 +354,12 @@ const uint32_t *tokens_find(struct token_span tokens, struct token_span wanted)
 		    memcmp(tokens.at + i, wanted.at, wanted.len * sizeof(*wanted.at)) == 0)
 			return tokens.at + i;
 	return NULL;
+}
+
+void tokens_diff(hunk_vec *out, struct token_span old, struct token_span new)
+{
+	diff_items(out, &(u32_vec){ (uint32_t *)old.at, old.len },
+		   &(u32_vec){ (uint32_t *)new.at, new.len });
 }
 
 uint32_t tokens_count(struct token_span tokens, uint32_t wanted)

@@ -37,6 +37,9 @@ struct paragraphs {
 
 void paragraphs_release(struct paragraphs *known);
 
+/* language_of_path(), or a bare description of a format whose comments or layout are known. */
+const struct language *tokens_language(const char *path);
+
 struct token_list *token_list_new(struct text *text, const struct language *language,
 				  struct paragraphs *known);
 struct token_list *token_list_ref(struct token_list *list);
@@ -88,6 +91,7 @@ uint32_t tokens_hash(struct token_span tokens);
 /* Where `wanted` first stands in `tokens`, or NULL. */
 const uint32_t *tokens_find(struct token_span tokens, struct token_span wanted);
 
+void tokens_diff(hunk_vec *out, struct token_span old, struct token_span new);
 uint32_t tokens_count(struct token_span tokens, uint32_t wanted);
 
 /* How many of the tokens start or extend a condition, as `if` and `||` do. */

@@ -268,7 +268,10 @@ static bool is_plainly_test(const struct path_parts *path, const struct text *te
 		return has_test_name(path) &&
 		       has_any_word(text,
 				    "gtest unittest pytest junit cmocka minitest RSpec #[test]");
-	return has_test_name(path) || !is_program(path, text) ||
+	return has_test_name(path) ||
+	       (!is_program(path, text) && path->name.at[0] != '.' &&
+		(span_is_among(path->top, "t spec specs") ||
+		 is_in_folder(path, "test tests testdata testsuite __tests__"))) ||
 	       (span_is_among(path->top, "test tests") &&
 		has_any_word(text, "test Test TEST assert ASSERT expect check"));
 }
@@ -280,7 +283,7 @@ static bool is_plainly_document(const struct path_parts *path, const struct text
 		return false;
 	return is_changelog(path) || is_prose_named(path, "readme") ||
 	       (has_prose_ending(path) && !span_is_among(path->ending, "txt")) ||
-	       is_in_folder(path, "doc docs documentation man");
+	       (is_in_folder(path, "doc docs documentation man") && is_document(path));
 }
 
 bool path_is_plainly_ancillary(const char *path, const struct text *text)
