@@ -13,29 +13,39 @@ For many machines, see `bugborn.cluster`.
 """
 
 from ._answers import Affected, Answer, Bisection, Candidate, Evidence, Suspects, Verdict
+from ._backports import Backport, Backports, backports
 from ._commands import advisories, affected, batch, bisect, find, index, suspect
 from ._dataset import dataset
 from ._files import read
 from ._frames import to_frame
 from ._program import Error
+from ._proof import Proof, prove
+from ._why import Story, why
 
 __all__ = [
     "Affected",
     "Answer",
+    "Backport",
+    "Backports",
     "Bisection",
     "Candidate",
     "Error",
     "Evidence",
+    "Proof",
+    "Story",
     "Suspects",
     "Verdict",
     "advisories",
     "affected",
+    "backports",
     "batch",
     "bisect",
     "dataset",
     "find",
     "index",
+    "prove",
     "read",
     "suspect",
     "to_frame",
+    "why",
 ]

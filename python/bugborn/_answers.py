@@ -147,6 +147,11 @@ class Echo(Commit):
     doubtful: bool
 
 
+class FollowUp(Commit):
+    how: str
+    probability: float | None
+
+
 class _Alternative(TypedDict):
     commit: str
     added: list[str]
@@ -179,6 +184,7 @@ class Affected(Answer):
     possible_ranges: list[Range]
     copies: list[Echo]
     reverts: list[Echo]
+    follow_ups: list[FollowUp]
     alternatives: list[Alternative]
     to_read: list[Reading]
     tags: list[Verdict]

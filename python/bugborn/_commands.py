@@ -71,17 +71,18 @@ def affected(
     vulnerability: bool = False,
     risk: float | None = None,
     tree: StrPath | Iterable[StrPath] = (),
+    base: str | None = None,
     **options: Option,
 ) -> Affected:
     """List the tags and branches that carry the bug, as `bugborn affected` does.
 
     The introducing commit is chosen as by find(), unless `introduced` names it. `tags` are globs
-    of the tags to judge, and `tree` are folders to judge by their content. A tag is cleared only
-    if it is in neither "affected" nor "possibly_affected". Only the fix, `introduced`,
-    `good` or `risk` clears a release. A failure raises Error.
+    of the tags to judge, and `tree` are folders to judge, made from the release `base`. A tag is
+    cleared only if it is in neither "affected" nor "possibly_affected". Only the fix, `introduced`,
+    `good`, `run` or `risk` clears a release. A failure raises Error.
     """
     options.update(introduced=introduced, tags=tags, method=method, vulnerability=vulnerability)
-    options.update(risk=risk, tree=tree)
+    options.update(risk=risk, tree=tree, base=base)
     return cast(Affected, ask("affected", fix, repo, options))
 
 

@@ -2,6 +2,8 @@
 #include "affected/affected.h"
 
 #include "affected/events.h"
+#include "affected/folder_base.h"
+#include "affected/follow_ups.h"
 #include "affected/question.h"
 #include "affected/ranges.h"
 #include "affected/tags.h"
@@ -61,7 +63,7 @@ bugborn_status affected_request_open(struct affected_request *out, bugborn_repo 
 		vec_push(&out->folders, (struct asked_folder){ NULL, base });
 		status = folder_open(&vec_last(&out->folders)->folder, *path, err);
 	}
-	return status;
+	return status == BUGBORN_OK ? folders_find_bases(out, repo, err) : status;
 }
 
 void affected_request_release(struct affected_request *request)
@@ -226,6 +228,35 @@ static void add_files(bugborn_affected *affected, const struct inquiry *fix)
 	}
 }
 
+static void add_follow_ups(bugborn_affected *affected, struct assessment *assessment)
+{
+	struct ref_scan *scan = &assessment->scan;
+
+	vec_each (part, &assessment->fix->parts) {
+		commit_no fix = history_find_commit(scan->history, &part->id);
+		follow_up_vec found = { 0 };
+
+		if (fix != NONE && !assessment->opts.no_fix)
+			follow_ups_find(&found, &scan->reader, scan->reachable, fix, scan->query);
+		vec_each (later, &found) {
+			struct later_fix entry = {
+				answer_describe_commit(affected->answer, scan->repo, later->commit),
+				later->how
+			};
+			bool is_new = true;
+
+			entry.commit.probability = later->probability;
+			vec_each (known, &affected->follow_ups)
+				is_new &= strcmp(known->commit.commit, entry.commit.commit) != 0;
+			vec_each (other, &affected->answer->fixes)
+				is_new &= g_strcmp0(other->commit, entry.commit.commit) != 0;
+			if (is_new)
+				vec_push(&affected->follow_ups, entry);
+		}
+		vec_release(&found);
+	}
+}
+
 static bool fix_meets_bug(const struct assessment *assessment)
 {
 	vec_each (source, &assessment->evidence.bugs.sources)
@@ -247,6 +278,7 @@ static void conclude(struct assessment *assessment)
 	add_ranges(affected, assessment);
 	add_events(affected, evidence);
 	add_copies(affected, evidence);
+	add_follow_ups(affected, assessment);
 	add_files(affected, assessment->fix);
 	add_question(affected, evidence, &assessment->tag_commits);
 	answer_warn_unread(affected->answer, &assessment->scan.reader,
@@ -374,6 +406,7 @@ void bugborn_affected_free(bugborn_affected *affected)
 	vec_release(&affected->files);
 	vec_release(&affected->possible_events);
 	vec_release(&affected->events);
+	vec_release(&affected->follow_ups);
 	vec_release(&affected->copies);
 	vec_release(&affected->possible_ranges);
 	vec_release(&affected->ranges);

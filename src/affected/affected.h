@@ -28,6 +28,12 @@ struct scenario {
 	u32_vec gained, lost;
 };
 
+/* A later commit that mends the fix. */
+struct later_fix {
+	bugborn_candidate commit; /* Its probability is the ranking's, or negative. */
+	const char *how;	  /* As in a `struct follow_up`. */
+};
+
 /* Was the flaw absent before this commit? The user's word for that would clear some open tags. */
 struct open_question {
 	bugborn_candidate commit;     /* Its hash is NULL if the answer would clear none. */
@@ -48,6 +54,7 @@ struct bugborn_affected {
 	struct package
 		package; /* The one that the tags release. Its name is NULL if none is known. */
 	VEC(bugborn_copy) copies;
+	VEC(struct later_fix) follow_ups;
 	VEC(struct scenario) scenarios;
 	struct open_question question;
 	name_vec fix_words;	 /* How a command line names the fix. */

@@ -188,7 +188,8 @@ static bool has_own_faulty_code(const struct release_evidence *evidence,
 }
 
 /* `evidence->events` has the tree's own. Without history, only the faulty code shows the bug. */
-static struct release_facts facts_with(const struct release_evidence *evidence, commit_no commit)
+static struct release_facts facts_with(const struct release_evidence *evidence, commit_no commit,
+				       bool base_lacks_fix)
 {
 	const struct reach_event *bug = bug_event_at(evidence, commit);
 	struct release_facts facts = { fix_state_of(&evidence->fix_set, evidence->events),
@@ -199,8 +200,9 @@ static struct release_facts facts_with(const struct release_evidence *evidence, 
 				       NONE,
 				       -1 };
 
-	/* A tree that never had the lines which the fix removes may have the bug in another form.
-	 */
+	/* A folder that has the fix, though its base lacks it, was given it. */
+	facts.fix.is_begun |= base_lacks_fix && facts.fix.is_whole;
+	/* A tree that never had the lines which the fix removes may have the bug otherwise. */
 	if (facts.has_history && evidence->fix_set.only_removes && facts.fix.is_whole &&
 	    !facts.fix.is_begun)
 		facts.fix = (struct fix_state){ .event = { NONE, .claim = NONE },
@@ -227,7 +229,7 @@ struct release_facts facts_at(const struct release_evidence *evidence, commit_no
 {
 	for (size_t i = 0; i < evidence->fix_set.parts.len; i++)
 		evidence->events[i] = *reach_at(evidence->fix_set.parts.at[i], commit);
-	return facts_with(evidence, commit);
+	return facts_with(evidence, commit, false);
 }
 
 static void warn_of_gaps(bugborn_answer *answer, const struct folder *folder,
@@ -247,6 +249,7 @@ struct release_facts facts_of_folder(const char **path, const struct release_evi
 {
 	const struct fix_set *fix_set = &evidence->fix_set;
 	const char **paths = g_new0(const char *, fix_set->parts.len);
+	bool base_lacks_fix = base != NONE && !facts_at(evidence, base).fix.is_whole;
 	struct release_facts facts;
 
 	for (size_t i = 0; i < fix_set->parts.len; i++) {
@@ -261,7 +264,7 @@ struct release_facts facts_of_folder(const char **path, const struct release_evi
 		warn_of_gaps(evidence->scan->answer, folder, &reading);
 		folder_reading_release(&reading);
 	}
-	facts = facts_with(evidence, base);
+	facts = facts_with(evidence, base, base_lacks_fix);
 	*path = paths[facts.fix.part];
 	g_free(paths);
 	return facts;

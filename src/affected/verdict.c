@@ -180,7 +180,9 @@ static void say_reason(struct wording *wording, enum ruling_reason reason)
 		[REASON_UNKNOWN] = "lacks the fix, and nothing shows that it is older than the bug",
 	};
 
-	if (plain[reason])
+	if (reason == REASON_VOUCHED && wording->evidence->scan->answer->runs.len)
+		g_string_append(wording->text, "is older than the bug, as the test shows");
+	else if (plain[reason])
 		g_string_append(wording->text, plain[reason]);
 	else if (reason == REASON_FIXED || reason == REASON_CODE_AS_FIXED)
 		say_fixed(wording);

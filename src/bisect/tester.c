@@ -35,13 +35,7 @@ void tester_release(struct tester *tester)
 
 bugborn_candidate tester_describe(struct tester *tester, commit_no commit)
 {
-	const struct history_commit *entry = history_commit(tester->repo->history, commit);
-	char *message = git_message(tester->repo->git, &entry->id);
-	bugborn_candidate described =
-		answer_describe(tester->log, &entry->id, message, entry->authored);
-
-	g_free(message);
-	return described;
+	return answer_describe_commit(tester->log, tester->repo, commit);
 }
 
 bugborn_status tester_run(struct tester *tester, bugborn_candidate at, bugborn_error *err)

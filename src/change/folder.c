@@ -305,7 +305,7 @@ static void make_sieve(struct open_file *open, struct matcher *matcher)
 {
 	struct folder_file *file = open->file;
 	struct token_list *tokens = matcher_tokens(matcher, file->path, &open->id, open->text,
-						   language_of_path(file->path));
+						   tokens_language(file->path));
 	size_t count = tokens ? tokens->hashes.len : 0;
 
 	file->sieve_mask = (8U << g_bit_storage(count)) - 1;

@@ -304,8 +304,43 @@ static bool lacks_condition(const struct view *view)
 		       tokens_count_tests(tokens_in(places->new, view->place->new.tokens));
 }
 
-/* How far the gap's code is from each side, in the old surroundings. Neither counts past `limit`.
- */
+/* The gap, and the few statements before it in its own block. */
+static struct token_span with_lead_in(const struct token_list *list, struct line_range gap)
+{
+	uint32_t first = MIN(gap.first, list->marks.len - 1), indent;
+
+	while (!token_starts_line(list, first))
+		first--;
+	indent = token_indent(list, first);
+	while (first > 1 && gap.first - first < DRIFT &&
+	       !(token_starts_line(list, first - 1) &&
+		 token_indent(list, first - 1) < MAX(indent, 1)))
+		first--;
+	return tokens_in(list, (struct line_range){ first, gap.end });
+}
+
+/* The fix put a condition before a statement. That still stands, with no such condition near. */
+static bool stands_unguarded(const struct view *view)
+{
+	const struct place *place = view->place;
+	struct token_span guard = tokens_in(view->places->new, place->new.tokens);
+	struct token_span code = with_lead_in(view->version, view->gap.tokens);
+	struct token_span guarded = tokens_in(
+		view->places->old, (struct line_range){ place->old.tokens.end, view->gap.old.end });
+	uint32_t start = code.len - MIN(code.len, guarded.len);
+	uint32_t near = MIN(start, guard.len + SMALL_EDIT), runs = 0, kept = 0;
+
+	if (!place_only_adds(place) || !place_adds_test(view->places, place) ||
+	    tokens_distance((struct token_span){ code.at + start, code.len - start }, guarded, 1) ||
+	    tokens_count_tests((struct token_span){ code.at + start - near, near }))
+		return false;
+	for (; runs + RUN_LENGTH <= guard.len; runs++)
+		kept += tokens_find(code, (struct token_span){ guard.at + runs, RUN_LENGTH }) !=
+			NULL;
+	return 3 * kept < runs;
+}
+
+/* How far the gap's code is from each side, in the old surroundings, counted up to `limit`. */
 struct distances {
 	uint32_t old, new, limit;
 	bool only_lacks; /* It is the fixed code with tokens left out. */
@@ -325,8 +360,7 @@ static struct distances distances_of(const struct view *view, uint32_t limit)
 	return from;
 }
 
-/* Edits that have nothing to do with the fix add to the distance from both sides: they are a
- * detour. */
+/* Edits that have nothing to do with the fix are a detour: they add to both distances. */
 static uint32_t detour_allowed(const struct place *place)
 {
 	return place_only_adds(place)
@@ -348,10 +382,12 @@ static bool leans_to_old(const struct view *view, struct distances from, bool ha
 		return false;
 	/* The fix is undone, but for a small detour. */
 	if (from.old <= detour_allowed(place) &&
-	    from.new >= from.old + place->distance - only_adds *(place->distance / 4))
+	    from.new >= from.old + place->distance - (only_adds ? place->distance / 4 : 0))
 		return true;
 	/* A whole statement with a condition is gone, and nothing has come in its stead. */
-	if (from.only_lacks && from.new > 2 * SMALL_EDIT &&lacks_condition(view))
+	if (from.only_lacks && lacks_condition(view) && from.new > 2 * SMALL_EDIT)
+		return true;
+	if (stands_unguarded(view))
 		return true;
 	/* No word of the fix is left, and the old code is all there, or nearly alone. */
 	return !has_new &&
@@ -376,21 +412,6 @@ static enum place_state state_between(const struct view *view)
 	return has_old_part || (from.old <= CONTEXT && from.old < from.new && !has_new_word(view))
 		       ? PLACE_WEAKENED
 		       : PLACE_OTHER;
-}
-
-/* The gap, and the few statements before it in its own block. */
-static struct token_span with_lead_in(const struct token_list *list, struct line_range gap)
-{
-	uint32_t first = MIN(gap.first, list->marks.len - 1), indent;
-
-	while (!token_starts_line(list, first))
-		first--;
-	indent = token_indent(list, first);
-	while (first > 1 && gap.first - first < DRIFT &&
-	       !(token_starts_line(list, first - 1) &&
-		 token_indent(list, first - 1) < MAX(indent, 1)))
-		first--;
-	return tokens_in(list, (struct line_range){ first, gap.end });
 }
 
 /* The fix only adds a condition, and that is tested a little earlier, with all its words. */

@@ -101,6 +101,21 @@ static json_t *copies_json(const bugborn_affected *affected, bool reverts)
 	return array;
 }
 
+static json_t *follow_ups_json(const bugborn_affected *affected)
+{
+	json_t *array = json_array();
+	char date[DATE_SIZE];
+
+	vec_each (later, &affected->follow_ups)
+		json_array_append_new(
+			array,
+			json_pack("{s:s, s:o, s:s, s:s, s:o}", "commit", later->commit.commit,
+				  "subject", escape_json(later->commit.subject), "date",
+				  report_instant(date, later->commit.time), "how", later->how,
+				  "probability", probability_json(later->commit.probability)));
+	return array;
+}
+
 static json_t *tag_names(const bugborn_affected *affected, const u32_vec *indexes)
 {
 	json_t *names = json_array();
@@ -152,6 +167,7 @@ static void add_fields(json_t *object, const bugborn_affected *affected)
 	json_object_set_new(object, "possible_ranges", ranges_json(&affected->possible_ranges));
 	json_object_set_new(object, "copies", copies_json(affected, false));
 	json_object_set_new(object, "reverts", copies_json(affected, true));
+	json_object_set_new(object, "follow_ups", follow_ups_json(affected));
 	json_object_set_new(object, "alternatives", scenarios_json(affected));
 	json_object_set_new(object, "to_read", question_json(&affected->question));
 	json_object_set_new(object, "tags", tags_json(affected));

@@ -319,6 +319,16 @@ static void write_copies(const struct text_report *report, const char *heading, 
 	}
 }
 
+static void write_follow_ups(const struct text_report *report)
+{
+	if (report->affected->follow_ups.len)
+		write_heading(report, "later commits that mend the fix: take them with it");
+	vec_each (later, &report->affected->follow_ups) {
+		report_ink(report->out, report->color, INK_CYAN, "  %-8s  ", later->how);
+		write_commit(report, &later->commit);
+	}
+}
+
 static void write_change(const struct text_report *report, const char *verb, const u32_vec *indexes)
 {
 	const bugborn_verdict *tags = report->affected->tags.at;
@@ -386,6 +396,7 @@ void report_affected_text(GString *out, const bugborn_affected *affected, bool v
 	write_refs(&report);
 	write_copies(&report, "copies of the fix", true, false);
 	write_copies(&report, "reverts of the fix", true, true);
+	write_follow_ups(&report);
 	write_copies(&report, "copies of the bug", false, false);
 	write_copies(&report, "reverts of the bug", false, true);
 	if (verbose) {

@@ -2,6 +2,7 @@
 
 #include "git/object.h"
 #include "history/reader.h"
+#include "history/repo.h"
 
 enum {
 	QUOTE_BYTES = 64,
@@ -50,6 +51,17 @@ bugborn_candidate answer_describe(bugborn_answer *answer, const struct oid *id, 
 	if (!oid_is_zero(id))
 		described.commit = answer_keep(answer, oid_hex(id).digits);
 	g_free(subject);
+	return described;
+}
+
+bugborn_candidate answer_describe_commit(bugborn_answer *answer, const bugborn_repo *repo,
+					 commit_no commit)
+{
+	const struct history_commit *entry = history_commit(repo->history, commit);
+	char *message = git_message(repo->git, &entry->id);
+	bugborn_candidate described = answer_describe(answer, &entry->id, message, entry->authored);
+
+	g_free(message);
 	return described;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/vec.h"
 #include "git/oid.h"
+#include "history/history.h"
 
 struct reader;
 
@@ -55,6 +56,10 @@ const char *answer_keep(bugborn_answer *answer, const char *string);
 /* A commit with no probability, whose strings the answer keeps. `id` is zero for one yet to be. */
 bugborn_candidate answer_describe(bugborn_answer *answer, const struct oid *id, const char *message,
 				  int64_t time);
+
+/* The same for an indexed commit, dated by when it was written. */
+bugborn_candidate answer_describe_commit(bugborn_answer *answer, const bugborn_repo *repo,
+					 commit_no commit);
 
 /* A line of code, trimmed and shortened for quoting in a reason. The answer keeps it. */
 const char *answer_quote(bugborn_answer *answer, struct span code);

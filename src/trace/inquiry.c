@@ -158,13 +158,7 @@ bool inquiry_may_name(const struct inquiry *inquiry, commit_no commit)
 
 bugborn_candidate inquiry_describe(struct inquiry *inquiry, commit_no commit)
 {
-	const struct history_commit *entry = history_commit(inquiry->history, commit);
-	char *message = git_message(inquiry->repo->git, &entry->id);
-	bugborn_candidate described =
-		answer_describe(inquiry->answer, &entry->id, message, entry->authored);
-
-	g_free(message);
-	return described;
+	return answer_describe_commit(inquiry->answer, inquiry->repo, commit);
 }
 
 bool inquiry_propose(struct inquiry *inquiry, commit_no commit, double probability,

@@ -23,14 +23,7 @@ const char *audit_hash(bugborn_audit *audit, commit_no commit)
 
 bugborn_candidate audit_describe(bugborn_audit *audit, commit_no number)
 {
-	const bugborn_repo *repo = audit->auditor->repo;
-	const struct history_commit *commit = history_commit(repo->history, number);
-	char *message = git_message(repo->git, &commit->id);
-	bugborn_candidate described =
-		answer_describe(audit->notes, &commit->id, message, commit->authored);
-
-	g_free(message);
-	return described;
+	return answer_describe_commit(audit->notes, audit->auditor->repo, number);
 }
 
 bugborn_audit_result finding_result(const struct finding *finding)

@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""`bugborn affected` sees that a fix is lost, though the code around it has changed meanwhile."""
+
+from __future__ import annotations
+
+import unittest
+
+from releases import FIX, GUARD, SUBJECT, Releases
+
+CHECK = GUARD[1].removeprefix(GUARD[0])
+LOOP = "\tfor (int i = 0; i <= len; i++)\n\t\tpacket->data"
+TRACE = "\ttrace_input(packet->peer, in, len, TRACE_VERBOSE);\n"
+REWORKED = """\
+	if (packet->state == CLOSING && !packet->lingers)
+		wake_readers(packet->waiters, WAKE_ALL);
+	if (packet->is_shared)
+		detach_buffer(packet->pool, packet->slot);
+	count_input(packet->peer, STAT_BYTES | STAT_PACKETS, stats_now());
+"""
+
+
+class Guard(Releases):
+    """The fix, in v3.0, adds a check."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.fix = self.change(SUBJECT, GUARD)
+        self.release("v3.0")
+
+    def expect_last(self, outcome: str) -> None:
+        self.release("v4.0")
+        result = self.ask("--introduced", self.bug, self.fix)
+        outcomes = {tag["name"]: tag["outcome"] for tag in result["tags"]}
+        self.assertEqual((outcomes["v3.0"], outcomes["v4.0"]), ("cleared", outcome))
+
+    def test_it_holds_beside_reworked_code(self) -> None:
+        self.change("packet: share buffers", (GUARD[0], REWORKED))
+        self.expect_last("cleared")
+
+    def test_other_conditions_do_not_stand_in_for_it(self) -> None:
+        self.change("packet: share buffers", (GUARD[0], REWORKED))
+        self.change("packet: simplify", (CHECK, ""))
+        self.expect_last("possibly-affected")
+
+    def test_a_new_line_does_not_stand_in_for_it(self) -> None:
+        self.change("packet: trace", (CHECK, CHECK + TRACE))
+        self.change("packet: simplify", (CHECK, ""))
+        self.expect_last("possibly-affected")
+
+    def test_a_loss_between_tags_is_remembered(self) -> None:
+        self.change("packet: simplify", (CHECK, ""))
+        self.change("packet: trace", (LOOP, TRACE + LOOP))
+        self.expect_last("possibly-affected")
+
+    def test_a_merge_that_leaves_it_out(self) -> None:
+        self.switch("stable")
+        self.change("packet: trace", (LOOP, TRACE + LOOP))
+        self.switch("main")
+        self.git("merge", "-q", "-X", "theirs", "--no-edit", "stable")
+        self.assertNotIn(CHECK, (self.repo / "packet.c").read_text())
+        self.expect_last("possibly-affected")
+
+
+class Forms(Releases):
+    def test_a_revert_of_a_fix_that_adds_a_file(self) -> None:
+        fix = self.commit("deny uploads", {"uploads/.htaccess": "Require all denied\n"})
+        self.release("v3.0")
+        self.replay("revert", "--no-edit", fix)
+        self.release("v4.0")
+        self.expect(fix, "v2.0 v4.0?")
+
+    def test_indentation_counts_where_it_has_a_meaning(self) -> None:
+        settings = "server:\n  port: 443\n  tls:\n    cert: a.pem\n{}verify: true\nlog: info\n"
+        self.commit("add settings", {"server.yaml": settings.format("  ")})
+        self.git("branch", "-f", "stable")
+        (self.repo / "server.yaml").write_text(settings.format("    "))
+        self.git("add", "server.yaml")
+        fix = self.change(SUBJECT, FIX)
+        self.release("v3.0")
+        self.switch("stable")
+        self.change("packet: take a part of the fix", FIX)
+        self.release("v2.1")
+        self.assertEqual(self.ask("--introduced", self.bug, fix)["affected"], ["v2.0", "v2.1"])
+
+
+if __name__ == "__main__":
+    unittest.main()
