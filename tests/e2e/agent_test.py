@@ -110,8 +110,8 @@ class Briefing(Case):
         request = self.briefing()
         self.assertIn("#define RING_LAST(n) ((n) - 1)", request.quoted("definitions"))
         self.assertIn(request.quoted("origins")[len("rtl8125: ") :][:1], self.letter(request, chip))
-        self.assertRegex(self.entry(request, self.bug), r"\(\d+%, 5 days old, first in v1.0\)")
-        self.assertNotIn("v1.1", request.text)
+        self.assertRegex(self.entry(request, self.bug), r"\(\d+%, 5 days old\)")
+        self.assertNotIn("v1.", request.text)
         self.assertIn("20, and 6 in one turn", request.text)
 
     def test_a_long_fix_does_not_crowd_out_the_candidates(self) -> None:

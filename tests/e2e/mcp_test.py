@@ -149,6 +149,13 @@ class Protocol(Case):
 
 
 class Briefing(Case):
+    def test_it_tells_the_releases_from_before_the_fix(self) -> None:
+        self.git("tag", "v1.0", self.rename)
+        self.git("tag", "v1.1")
+        text = self.call("briefing")
+        self.assertRegex(text, rf"= {self.bug[:12]} .* first in v1.0\)")
+        self.assertNotIn("v1.1", text)
+
     def prompt(self, name: str, **arguments: str) -> Any:
         [response] = self.exchange(request(1, "prompts/get", name=name, arguments=arguments))
         return response.get("error") or response["result"]["messages"][0]["content"]["text"]

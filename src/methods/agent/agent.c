@@ -188,7 +188,7 @@ bugborn_status agent_brief(GString *out, bugborn_repo *repo, const bugborn_metho
 	if (status == BUGBORN_OK)
 		status = run_ranker(ranker, inquiry, err);
 	if (status == BUGBORN_OK)
-		status = briefing_write(&prompt, &is_cut, inquiry, BRIEFING_MAX_TOKENS, err);
+		status = briefing_write(&prompt, &is_cut, inquiry, BRIEFING_MAX_TOKENS, true, err);
 	if (status == BUGBORN_OK) {
 		instructions_task(out, inquiry->is_vulnerability);
 		quote_warnings(&prompt, inquiry);

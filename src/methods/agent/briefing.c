@@ -260,13 +260,15 @@ static void quote_report(struct prompt *out, const struct material *material)
 }
 
 bugborn_status briefing_write(struct prompt *out, bool *is_cut, struct inquiry *inquiry,
-			      size_t room, bugborn_error *err)
+			      size_t room, bool with_releases, bugborn_error *err)
 {
 	size_t max_files = MAX(1, room / 2 / LEAST_FILE_TOKENS);
 	struct material material;
 	bugborn_status status =
 		material_gather(&material, inquiry, MIN(FIX_TOKENS, room / 4), max_files, err);
 
+	if (with_releases)
+		first_releases_read(&material.releases, inquiry->repo, inquiry->past);
 	if (status == BUGBORN_OK) {
 		quote_report(out, &material);
 		if (material.files.len)

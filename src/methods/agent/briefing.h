@@ -22,9 +22,10 @@ enum {
 /*
  * Add the briefing for an inquiry whose answer holds a ranking. It needs a fix or a report, not
  * both. It aims at `room` tokens or fewer; `*is_cut` is set if files were left out for that.
- * Stopping is the only failure.
+ * Releases come from tags, on which a method's answer must not depend, so only an assistant gets
+ * them. Stopping is the only failure.
  */
 bugborn_status briefing_write(struct prompt *out, bool *is_cut, struct inquiry *inquiry,
-			      size_t room, bugborn_error *err);
+			      size_t room, bool with_releases, bugborn_error *err);
 
 #endif

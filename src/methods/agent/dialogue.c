@@ -233,8 +233,8 @@ static bugborn_status brief(struct dialogue *dialogue, bugborn_error *err)
 	size_t fixed = messages_tokens(dialogue->messages), left;
 	size_t room = MIN((consultation->room - fixed) / 2, BRIEFING_MAX_TOKENS);
 	struct prompt prompt = { 0 };
-	bugborn_status status =
-		briefing_write(&prompt, &consultation->was_cut, consultation->inquiry, room, err);
+	bugborn_status status = briefing_write(&prompt, &consultation->was_cut,
+					       consultation->inquiry, room, false, err);
 
 	left = consultation->room - fixed - MIN(room, prompt_tokens(&prompt));
 	dialogue->page_tokens = CLAMP(left / 2, MIN_PAGE_TOKENS, MAX_PAGE_TOKENS);

@@ -350,7 +350,6 @@ bugborn_status material_gather(struct material *out, struct inquiry *inquiry, si
 	while (choose_lines(out, reach) > fix_tokens && reach > VIEW_CONTEXT)
 		reach = MAX(reach * 2 / 3, VIEW_CONTEXT);
 	status = trace_lines(out, err);
-	first_releases_read(&out->releases, inquiry->repo, inquiry->past);
 	give_letters(out);
 	weigh_words(out);
 	return status;

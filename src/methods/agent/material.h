@@ -22,7 +22,8 @@ struct material {
 	chain_vec chains;
 	GPtrArray *other_files; /* Traced files that only the evidence points at. */
 
-	struct first_releases releases; /* Those from before the fix. */
+	struct first_releases
+		releases;    /* Those from before the fix; empty unless they are wanted. */
 	u32_vec commits;     /* The candidates, then others from the chains. The first is "A". */
 	GHashTable *weights; /* From a word_hash() to how telling the word is, in percent. */
 };
