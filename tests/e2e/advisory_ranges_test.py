@@ -67,7 +67,7 @@ class Ranges(History):
         chosen = ["introduced", *self.random.choices(kinds, [2, 3, 1], k=self.random.randint(0, 4))]
         numbers = self.random.sample(range(1, 11), len(chosen))
         numbers[0] *= self.random.randint(0, 1)
-        return [{kind: spelled(number)} for kind, number in zip(chosen, numbers)]
+        return [{kind: spelled(number)} for kind, number in zip(chosen, numbers, strict=True)]
 
     def test_osv(self) -> None:
         claims = [[self.osv_events() for _ in range(1 + index % 3)] for index in range(300)]
@@ -81,7 +81,7 @@ class Ranges(History):
             for claim in claims
         ]
         doubtful = 0
-        for claim, found in zip(claims, self.outcomes(records)):
+        for claim, found in zip(claims, self.outcomes(records), strict=True):
             expected = [any(osv_holds(events, tag) for events in claim) for tag in TAGS]
             self.assertEqual([outcome == "affected" for outcome in found], expected, claim)
             doubtful += "possibly-affected" in found
@@ -106,7 +106,7 @@ class Ranges(History):
     def test_cve(self) -> None:
         claims = [[self.cve_product() for _ in range(1 + index % 2)] for index in range(300)]
         records = [{"containers": {"cna": {"affected": claim}}} for claim in claims]
-        for claim, found in zip(claims, self.outcomes(records)):
+        for claim, found in zip(claims, self.outcomes(records), strict=True):
             worst = [max((cve_status(p, tag) for p in claim), key=STATUSES.index) for tag in TAGS]
             self.assertEqual(found, [OUTCOMES[status] for status in worst], claim)
 

@@ -170,6 +170,10 @@ class CveVersions(Case):
             found = self.by_record(record)
             self.assertEqual([name for name in found if found[name] == "cleared"], ["v3.10"])
 
+    def test_an_open_range_hides_no_version_that_is_named_after_it(self) -> None:
+        self.assertIsNotNone(self.audit(self.cve("< 3.10", fix=True))["record"])
+        self.assertIsNone(self.audit(self.cve("< 3.10", "1.0", fix=True))["record"])
+
     def test_what_cannot_be_read_is_not_narrowed(self) -> None:
         finding = self.audit(self.cve("< 3.10", "1.x", fix=True))
         self.assertIsNone(finding["record"])

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import unittest
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from releases import Releases
@@ -69,13 +70,13 @@ class Order(Releases):
         self.random.shuffle(versions)
         ours = self.sorted_by_bugborn(ecosystem, versions)
         merged = sorted(set(versions) - set(ours))
-        pairs = [*zip(ours, ours[1:]), *((lost, kept) for lost in merged for kept in ours)]
+        pairs = [*pairwise(ours), *((lost, kept) for lost in merged for kept in ours)]
         text = "".join(f"{a} {b}\n" for a, b in pairs)
         done = subprocess.run(tool, input=text, capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stderr)
-        signs = dict(zip(pairs, map(int, done.stdout.split())))
+        signs = dict(zip(pairs, map(int, done.stdout.split()), strict=True))
         self.assertGreater(len(ours), 100)
-        self.assertEqual([pair for pair in zip(ours, ours[1:]) if signs[pair] != -1], [])
+        self.assertEqual([pair for pair in pairwise(ours) if signs[pair] != -1], [])
         self.assertEqual([lost for lost in merged if all(signs[lost, kept] for kept in ours)], [])
 
     def like_semver(self, numbers: str) -> str:

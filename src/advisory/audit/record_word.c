@@ -162,7 +162,8 @@ static struct release_facts facts_by_record(const struct finding *finding,
 	facts.has_bug = asked->kind == ASKED_TAG && release_is_in_record(release, finding->claim) &&
 			(release->status == STATUS_AFFECTED || !release->by_version);
 	facts.is_vouched =
-		release->status == STATUS_UNAFFECTED && !finding->has_other_versions &&
+		release->status == STATUS_UNAFFECTED && !release->by_commit &&
+		!finding->has_other_versions &&
 		!(asked->has_grown && (others || claim_word_on(finding->claim, ENDLESS).status));
 	facts.fix.is_whole = facts.fix.is_begun = facts.is_vouched && ended;
 	return facts;
@@ -191,7 +192,7 @@ static bugborn_verdict verdict_by_record(const struct finding *finding, const st
 							 ? NULL
 							 : audit_hash(audit, asked->commit) };
 
-	if (ruling.outcome == BUGBORN_CLEARED)
+	if (asked->release && ruling.outcome == BUGBORN_CLEARED)
 		text = audit_say(audit, "the record does not call %s affected",
 				 asked->release->version);
 	else if (asked->release && release_is_in_record(asked->release, finding->claim))
@@ -215,7 +216,7 @@ static bugborn_verdict doubt_fix(bugborn_verdict fixed, const struct finding *fi
 		return with_outcome(fixed, BUGBORN_POSSIBLY_AFFECTED,
 				    audit_say(audit, "%s, but the record calls %s affected",
 					      fixed.text, release->version));
-	if (release && finding->fix_doubt && release_is_in_record(release, finding->claim))
+	if (finding->fix_doubt && (!release || release_is_in_record(release, finding->claim)))
 		return with_outcome(fixed, BUGBORN_POSSIBLY_AFFECTED,
 				    audit_say(audit, "%s, but %s", fixed.text, finding->fix_doubt));
 	return fixed;

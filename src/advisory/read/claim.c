@@ -53,16 +53,20 @@ static bool hear_entry(struct claim_word *word, const struct claim *claim,
 	size_t end = entry == vec_last(&claim->entries) ? claim->spans.len : entry[1].first_span;
 	bool is_decided = false;
 
-	for (size_t i = entry->first_span; i < end && !(is_decided && claim->takes_first_span);
-	     i++) {
+	for (size_t i = entry->first_span; i < end; i++) {
 		const struct version_span *span = &claim->spans.at[i];
+		bool holds = span_holds(span, version), keeps = span->status != STATUS_UNAFFECTED;
 
+		/* A span that comes too late to decide still shows that a start was stated. */
+		if (is_decided && claim->takes_first_span) {
+			word->is_open &= !(holds && keeps && span->first);
+			continue;
+		}
 		if (span_is_unsure_of(span, version))
 			hear(word, STATUS_UNKNOWN, false, false);
-		if (span_holds(span, version)) {
-			hear(word, span->status, span->status != STATUS_UNAFFECTED, !span->first);
-			is_decided = true;
-		}
+		if (holds)
+			hear(word, span->status, keeps, !span->first);
+		is_decided |= holds;
 	}
 	if (end == entry->first_span && entry->usual != STATUS_AFFECTED)
 		return false;
