@@ -76,7 +76,8 @@ static size_t add_numbers(struct version_parts *parts, const char **rest, int ra
 {
 	size_t count = 0;
 
-	while (g_ascii_isdigit((*rest)[count > 0]) && (!count || skip(rest, "."))) {
+	while (count ? **rest == '.' && g_ascii_isdigit((*rest)[1]) : g_ascii_isdigit(**rest)) {
+		skip(rest, ".");
 		add(parts, number(rank, take(rest, DIGITS)));
 		count++;
 	}

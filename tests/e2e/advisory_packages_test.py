@@ -7,8 +7,9 @@ import json
 import unittest
 from typing import Any
 
-from history import History
 from releases import BUG, PACKET, SUBJECT, URL
+
+from history import History
 
 MODULE = "example.org/team/packets"
 GO = {"go.mod": f"module {MODULE}\n"}
