@@ -34,6 +34,12 @@ static const double WORTH_A_RUN = 0.1;
  */
 static const double EDGE_ODDS = 10;
 
+/*
+ * A test that never passes may fail alike where the feature is missing, as with "no error was
+ * raised". The commits that its failures speak for then keep this share of their weight.
+ */
+static const double ALIKE_BY_CHANCE = 0.05;
+
 struct proof {
 	struct inquiry *inquiry;
 	struct trials trials;
@@ -301,6 +307,28 @@ static void add_bounds(const struct proof *proof)
 		inquiry->answer->newest_passing = inquiry_describe(inquiry, newest);
 }
 
+/* Widen `left` to all the ranked commits, for a test that has never passed. */
+static void doubt_failures(struct remaining *left, struct proof *proof)
+{
+	struct remaining *all = &proof->ranked;
+	double *odds = g_new(double, all->commits.len);
+
+	for (size_t i = 0; i < all->commits.len; i++) {
+		const struct remaining_commit *entry =
+			remaining_find(left, all->commits.at[i].commit);
+
+		odds[i] = (double)all->commits.at[i].weight * (!entry ? ALIKE_BY_CHANCE
+							       : changes_outcome(proof, entry)
+								       ? EDGE_ODDS
+								       : 1);
+	}
+	remaining_set_odds(all, odds);
+	g_free(odds);
+	remaining_release(left);
+	*left = *all;
+	*all = (struct remaining){ 0 };
+}
+
 /* The likeliest commit; and the oldest that shows the bug, if its parents were tried. */
 static void name_commits(u32_vec *out, const struct proof *proof, const struct remaining *left)
 {
@@ -310,8 +338,8 @@ static void name_commits(u32_vec *out, const struct proof *proof, const struct r
 		if (!proof->inquiry->answer->is_proved && entry->weight > likeliest->weight)
 			likeliest = entry;
 	vec_push(out, likeliest->commit);
-	if (likeliest != left->commits.at && is_at_edge(proof))
-		vec_push(out, left->commits.at[0].commit);
+	if (likeliest->commit != proof->bad && is_at_edge(proof))
+		vec_push(out, proof->bad);
 }
 
 static void conclude(struct proof *proof, size_t top)
@@ -324,9 +352,11 @@ static void conclude(struct proof *proof, size_t top)
 	answer->is_proved = parents_pass(proof);
 	answer->top = top;
 	list_left(&left, proof, false);
+	answer->bisect_step.remaining = left.commits.len;
+	if (!proof->has_passed)
+		doubt_failures(&left, proof);
 	name_commits(&named, proof, &left);
 	remaining_propose(&left, proof->inquiry, &named);
-	answer->bisect_step.remaining = left.commits.len;
 	if (!answer->is_proved)
 		add_bounds(proof);
 	tester_report(&proof->trials.tester, answer);

@@ -243,10 +243,10 @@ void report_proof(GString *out, const bugborn_answer *answer)
 			SHORT_HASH, bugborn_answer_culprit(answer)->commit);
 		return;
 	}
-	g_string_append_printf(out, "not proved: the bug is in %.*s, and may be older; ",
+	g_string_append_printf(out, "not proved: the test shows the bug back to %.*s, and ",
 			       SHORT_HASH, answer->oldest_failing.commit);
 	if (passing)
-		g_string_append_printf(out, "it is not in %.*s\n", SHORT_HASH, passing);
+		g_string_append_printf(out, "last passes at %.*s\n", SHORT_HASH, passing);
 	else
 		g_string_append(out, "no older commit is shown to lack it\n");
 }

@@ -181,6 +181,14 @@ class Doubt(Case):
         self.switch("main")
         self.assertEqual(self.outcomes(), {"v1.1": "cleared", "v2": "affected"})
 
+    def test_a_test_that_never_passes_does_not_bury_the_ranking(self) -> None:
+        old = [{"old.sh": ""}] * 300 + [{}] * 300
+        self.make_shop(*old, sound=0)
+        answer = self.prove("[ ! -e old.sh ] || exit 125; grep -qs + shop.sh || exit 1")
+        [guess] = self.printed("find", "--format=json")
+        self.assertEqual((answer["culprit"], answer["inducing"]), (None, guess["inducing"]))
+        self.assertIn(answer["bounds"]["fails"], self.commits[300:600])
+
     def test_the_search_gets_past_a_broken_stretch(self) -> None:
         sound, faulty = {"shop.sh": SOUND}, {"shop.sh": FAULTY}
         self.make_shop(sound, faulty, faulty, *[{"shop.sh": "syntax error ("}] * 3, sound=0)
