@@ -158,7 +158,8 @@ def questions_about(repo: Path, fix: str) -> Iterator[Question]:
 
 
 def proof_of(repo: Path, fix: str) -> Iterator[Question]:
-    """The test fails where a file is as it was before the fix. It costs little, unlike checkouts."""
+    """The test fails where a file is as it was before the fix. A fix whose first file is itself a
+    test has no such proof, and is reported as failed."""
     if changed := first_changed_line(repo, fix):
         faulty = git(repo, "rev-parse", f"{fix}^:{changed[0]}").strip()
         test = f'test "$(git hash-object -- {shlex.quote(changed[0])})" != {faulty}'
