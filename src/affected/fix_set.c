@@ -55,6 +55,8 @@ static void list_patches(patch_vec *out, const struct fix_search *search)
 		struct patch *patch = patch_of_part(search, &search->fix->parts.at[i]);
 
 		patch_add_known_names(patch);
+		vec_each (file, &patch->files)
+			patch_add_faulty_copies(patch, file);
 		add_former_homes(patch, search, i);
 		patch_search_commits(patch, search->strangers);
 		has_code |= !patch->is_ancillary;

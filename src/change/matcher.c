@@ -23,10 +23,39 @@ void matcher_free(struct matcher *matcher)
 	if (!matcher)
 		return;
 	vec_release(&matcher->notes);
+	g_clear_pointer(&matcher->additions, g_hash_table_destroy);
 	g_hash_table_destroy(matcher->blobs);
 	paragraphs_release(&matcher->paragraphs);
 	lru_free(matcher->token_lists);
 	g_free(matcher);
+}
+
+static void list_additions(struct matcher *matcher)
+{
+	matcher->additions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+	for (commit_no number = 0; number < matcher->past->end; number++) {
+		const struct history_commit *commit = history_commit(matcher->history, number);
+
+		for (uint32_t i = 0; i < commit->change_count && past_has(matcher->past, number);
+		     i++) {
+			const struct change *change =
+				history_change(matcher->history, commit->first_change + i);
+			gpointer key = GUINT_TO_POINTER(oid_hash(&change->blob)), known = NULL;
+
+			if (change->replaced != NONE)
+				continue;
+			g_hash_table_steal_extended(matcher->additions, key, NULL, &known);
+			g_hash_table_insert(matcher->additions, key,
+					    g_slist_prepend(known, (gpointer)change));
+		}
+	}
+}
+
+const GSList *matcher_additions(struct matcher *matcher, const struct oid *blob)
+{
+	if (!matcher->additions)
+		list_additions(matcher);
+	return g_hash_table_lookup(matcher->additions, GUINT_TO_POINTER(oid_hash(blob)));
 }
 
 /* The index knows the blob, unless a merge comes first. All commits after that merge share it. */

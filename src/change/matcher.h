@@ -26,6 +26,7 @@ struct matcher {
 	GHashTable *blobs; /* From a path and a merge to what the merge has there. */
 	bool has_gaps;	   /* The index lacks the changes of some commit. */
 	struct paragraphs paragraphs;
+	GHashTable *additions; /* From a blob's hash to the changes that add a file with it. */
 	note_vec notes;
 	bool has_notes;
 };
@@ -51,6 +52,9 @@ bool matcher_blob(struct oid *out, struct matcher *matcher, commit_no commit, co
  */
 struct token_list *matcher_tokens(struct matcher *matcher, const char *path, const struct oid *blob,
 				  struct text *text, const struct language *language);
+
+/* The changes of the past that add a file with this blob, and perhaps a few others. */
+const GSList *matcher_additions(struct matcher *matcher, const struct oid *blob);
 
 /* The notes of every commit of the past. If the query is stopped, some are missing. */
 const note_vec *matcher_notes(struct matcher *matcher);

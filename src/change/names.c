@@ -131,6 +131,40 @@ static void add_namesakes(struct patch *patch, struct patched_file *file)
 	vec_release(&paths);
 }
 
+static bool is_faulty(struct patch *patch, struct patched_file *file, const char *path,
+		      const struct oid *blob)
+{
+	const struct reading *readings =
+		patch_read_version(patch, file, path, blob, NULL, KIN_UNKNOWN);
+
+	for (size_t i = 0; i < file->count; i++)
+		if (readings[i].state == PLACE_FAULTY)
+			return true;
+	return false;
+}
+
+void patch_add_faulty_copies(struct patch *patch, struct patched_file *file)
+{
+	struct matcher *matcher = patch->matcher;
+	path_no own = history_find_path(matcher->history, file->edit.old.path);
+
+	if (own == NONE || !file->places.old)
+		return;
+	vec_each (number, past_log(matcher->past, own)) {
+		const struct oid *blob = &history_change(matcher->history, *number)->blob;
+
+		for (const GSList *at = matcher_additions(matcher, blob); at && !oid_is_zero(blob);
+		     at = at->next) {
+			const struct change *added = at->data;
+			const char *path = history_path(matcher->history, added->path);
+
+			if (!has_name(file, added->path) && patched_file_may_be_in(file, path) &&
+			    is_faulty(patch, file, path, &added->blob))
+				patch_add_name(patch, file, added->path, NAME_COPY);
+		}
+	}
+}
+
 void patch_add_known_names(struct patch *patch)
 {
 	vec_each (file, &patch->files) {

@@ -10,6 +10,9 @@
 /* Add each file's earlier and later names, and other files of its name that have held its code. */
 void patch_add_known_names(struct patch *patch);
 
+/* Add the files of any name that began as a faulty version of this one. */
+void patch_add_faulty_copies(struct patch *patch, struct patched_file *file);
+
 /* Whether another file had such code of its own when the patch was made, which left it alone. */
 bool patch_has_lookalike(struct patch *patch, struct patched_file *file, path_no path);
 

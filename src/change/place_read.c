@@ -441,13 +441,35 @@ static bool tests_earlier(const struct view *view)
 	return has_word;
 }
 
+static uint32_t count_copies(struct token_span code, struct token_span wanted)
+{
+	uint32_t count = 0;
+
+	for (const uint32_t *at; (at = tokens_find(code, wanted)); count++)
+		code = (struct token_span){ at + 1, code.len - (at + 1 - code.at) };
+	return count;
+}
+
+/* The fix only moved the old lines a little: they stand no more often than it left them. */
+static bool has_old_lines_as_moved(const struct view *view)
+{
+	const struct file_places *places = view->places;
+	struct token_span old = tokens_in(places->old, view->place->old.tokens);
+	struct token_span code = view_around(view, EDGE);
+
+	return stands_within_margin(view, places->new, &view->place->new) &&
+	       count_copies(code, old) <=
+		       count_copies(side_with(places->new, &view->place->new, code.len), old);
+}
+
 static enum place_state judge(const struct view *view)
 {
 	const struct file_places *places = view->places;
 	const struct place *place = view->place;
 	enum place_state state;
 
-	if (stands_within_margin(view, places->old, &place->old) || has_old_lines(view))
+	if (stands_within_margin(view, places->old, &place->old) ||
+	    (has_old_lines(view) && !has_old_lines_as_moved(view)))
 		state = PLACE_FAULTY;
 	else if ((stands_within_margin(view, places->new, &place->new) || has_new_lines(view)) &&
 		 !keeps_part_of_old(view))

@@ -259,7 +259,8 @@ struct reach_event reach_of_tree(const struct reach *reach, commit_no base,
 	struct tally forked = tally_at_fork(reach, base);
 	enum standing inherited = event.standing;
 
-	if (standing_has_arrived(event.standing))
+	/* No history makes the very faulty code any less so. */
+	if (standing_has_arrived(event.standing) && tally->worst != PLACE_FAULTY)
 		event.standing = standing_after_arrival(&event, tally, tally_is_whole(tally));
 	else
 		event.standing = standing_before_arrival(tally, &forked);

@@ -158,6 +158,7 @@ static void take_token(struct lexing *lexing, const struct token *token)
 	uint32_t mark = (token->text.at - lexing->list->text->data) |
 			(token->kind == TOKEN_SYMBOL ? 0 : MARK_IS_WORD);
 	const char *gap = lexing->last_end;
+	bool is_joined = lexing->traits & TRAIT_SPACED_WORDS && gap == token->text.at;
 
 	while (gap && gap < token->text.at && *gap != '\n')
 		gap++;
@@ -170,8 +171,9 @@ static void take_token(struct lexing *lexing, const struct token *token)
 		lexing->state.continues = strchr("([{,\\", lexing->last_end[-1]) != NULL;
 	}
 	add_token(lexing->list,
-		  token->kind == TOKEN_STRING ? string_hash(token->text, lexing->traits)
-					      : token_hash(token->text),
+		  token->kind == TOKEN_STRING
+			  ? string_hash(token->text, lexing->traits)
+			  : token_hash(token->text) + (is_joined && !(mark & MARK_IS_WORD)),
 		  mark);
 }
 

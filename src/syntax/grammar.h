@@ -30,6 +30,7 @@ enum trait {
 	TRAIT_UNCUT = 1 << 17,		 /* No part of a file parses alone. */
 	TRAIT_WORD_BLOCKS = 1 << 18,	 /* Words such as `end` and `fi` close blocks. */
 	TRAIT_FUNCTION_SCOPE = 1 << 19,	 /* A block has no variables of its own. */
+	TRAIT_SPACED_WORDS = 1 << 20,	 /* Blanks make the words: `a=b` is not `a = b`. */
 };
 
 /* What a kind of node in the parser's tree means to us. Stored networks know these by number. */

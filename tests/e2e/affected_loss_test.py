@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import unittest
 
-from releases import FIX, GUARD, SUBJECT, Releases
+from releases import BUG, FIX, GUARD, PACKET, SUBJECT, Releases
 
 CHECK = GUARD[1].removeprefix(GUARD[0])
 LOOP = "\tfor (int i = 0; i <= len; i++)\n\t\tpacket->data"
@@ -16,6 +16,48 @@ REWORKED = """\
 	if (packet->is_shared)
 		detach_buffer(packet->pool, packet->slot);
 	count_input(packet->peer, STAT_BYTES | STAT_PACKETS, stats_now());
+"""
+
+SEARCH = """\
+int order_of(struct number *t, const struct number *b, int limit)
+{{
+	int i;
+
+	lock_field(b->field);
+{}	unlock_field(b->field);
+	return i;
+}}
+"""
+ENDLESS = """\
+	i = 1;
+	if (!square(t, b, b->field))
+		return -1;
+	while (!is_one(t)) {
+		i++;
+		if (i == limit) {
+			complain(NO_ROOT, b);
+			return -1;
+		}
+		if (!multiply(t, t, t, b->field))
+			return -1;
+	}
+"""
+BOUNDED = """\
+	for (i = 1; i < limit; i++) {
+		if (i == 1) {
+			if (!square(t, b, b->field))
+				return -1;
+		} else {
+			if (!multiply(t, t, t, b->field))
+				return -1;
+		}
+		if (is_one(t))
+			break;
+	}
+	if (i >= limit) {
+		complain(NO_ROOT, b);
+		return -1;
+	}
 """
 
 
@@ -52,6 +94,10 @@ class Guard(Releases):
         self.change("packet: trace", (LOOP, TRACE + LOOP))
         self.expect_last("possibly-affected")
 
+    def test_the_faulty_file_returns_under_another_name(self) -> None:
+        self.commit("keep the old reader", {"compat/legacy.c": PACKET.replace(*BUG)})
+        self.expect_last("possibly-affected")
+
     def test_a_merge_that_leaves_it_out(self) -> None:
         self.switch("stable")
         self.change("packet: trace", (LOOP, TRACE + LOOP))
@@ -69,18 +115,33 @@ class Forms(Releases):
         self.release("v4.0")
         self.expect(fix, "v2.0 v4.0?")
 
-    def test_indentation_counts_where_it_has_a_meaning(self) -> None:
-        settings = "server:\n  port: 443\n  tls:\n    cert: a.pem\n{}verify: true\nlog: info\n"
-        self.commit("add settings", {"server.yaml": settings.format("  ")})
+    def test_a_fix_that_rearranges_its_lines_holds(self) -> None:
+        self.commit("add a search", {"search.c": SEARCH.format(ENDLESS)})
+        fix = self.commit("search: always end", {"search.c": SEARCH.format(BOUNDED)})
+        self.commit("search: add a header", {"search.c": "/* Roots. */\n" + SEARCH.format(BOUNDED)})
+        self.release("v3.0")
+        self.assertEqual(self.expect(fix, "v2.0")["reverts"], [])
+
+    def expect_needed(self, path: str, old: str, new: str) -> None:
+        """The fix also changes this file, and a backport that leaves that out is not cleared."""
+        self.commit("add a file", {path: old})
         self.git("branch", "-f", "stable")
-        (self.repo / "server.yaml").write_text(settings.format("    "))
-        self.git("add", "server.yaml")
+        (self.repo / path).write_text(new)
+        self.git("add", path)
         fix = self.change(SUBJECT, FIX)
         self.release("v3.0")
         self.switch("stable")
         self.change("packet: take a part of the fix", FIX)
         self.release("v2.1")
         self.assertEqual(self.ask("--introduced", self.bug, fix)["affected"], ["v2.0", "v2.1"])
+
+    def test_indentation_counts_in_yaml(self) -> None:
+        settings = "server:\n  port: 443\n  tls:\n    cert: a.pem\n{}verify: true\nlog: info\n"
+        self.expect_needed("server.yaml", settings.format("  "), settings.format("    "))
+
+    def test_blanks_count_in_a_shell_script(self) -> None:
+        script = 'read -r given\nif [ "$given"{}"$KEY" ]; then\n\topen_door\nfi\n'
+        self.expect_needed("door.sh", script.format("="), script.format(" = "))
 
 
 if __name__ == "__main__":
