@@ -88,7 +88,7 @@ def main() -> int:
             patched, *lacking = verdicts(args.clone, patch, fix, trees, folder)
             wrong = sum(verdict["outcome"] == "cleared" for verdict in lacking)
             counts.update(fixes=1, found=patched["reason"] == "fixed", lacking=len(lacking))
-            counts.update(wrong=wrong, named=patch.name in patched["text"])
+            counts.update(wrong=wrong, named=patched["text"].endswith(f"{patch.name}'"))
             if wrong or patched["reason"] != "fixed":
                 print(patch.name, fix[:12], f"wrong={wrong}", patched["text"], flush=True)
             shutil.rmtree(folder / "undone")

@@ -88,7 +88,7 @@ struct mending mending_find(const struct quilt *quilt, struct patch *fix, const 
 		if (!is_whole && tally_is_whole(&tally))
 			mending.patch = patch;
 		is_whole = tally_is_whole(&tally) ||
-			   (is_whole && is_explained && tally.worst <= PLACE_OTHER);
+			   (is_whole && is_explained && tally.worst < PLACE_LEANING);
 		if (!is_whole)
 			mending.patch = NULL;
 		g_free(before);

@@ -1,6 +1,5 @@
 #include "advisory/audit/auditor.h"
 
-#include "affected/folder_base.h"
 #include "affected/tags.h"
 #include "base/error.h"
 #include "base/query.h"
@@ -94,8 +93,6 @@ bugborn_status bugborn_auditor_open(bugborn_auditor **out, bugborn_repo *repo,
 							    (GDestroyNotify)g_ptr_array_unref),
 				      name_of(repo) };
 	status = affected_request_open(&auditor->request, repo, opts, err);
-	if (status == BUGBORN_OK)
-		status = folders_find_bases(&auditor->request, repo, err);
 	if (status == BUGBORN_OK)
 		status = refs_read_and_warn(&refs, repo, &auditor->query, auditor->notes, err);
 	if (status == BUGBORN_OK)
