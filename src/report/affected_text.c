@@ -60,8 +60,12 @@ static void write_commits(const struct text_report *report)
 		write_commit(report, fix);
 	}
 	for (size_t i = 0; i < answer->inducing; i++) {
+		bugborn_candidate bug = answer->candidates.at[i].public;
+
+		if (answer->is_proved)
+			bug.probability = -1;
 		g_string_append(report->out, "bug  ");
-		write_commit(report, &answer->candidates.at[i].public);
+		write_commit(report, &bug);
 	}
 	vec_each (cause, &answer->declared) {
 		bugborn_candidate commit = declared_commit(cause);
