@@ -90,12 +90,27 @@ static double weight_of_unlisted(const struct inquiry *inquiry, size_t listed)
 	return inquiry->crash->frames.len || share == 0 ? fmax(share, 1e-6) : 1;
 }
 
+/*
+ * One temperature serves all made reports, and leaves too much doubt where prose has a good commit.
+ * This factor had the least log loss on 186 such regressions, held out from training's
+ * repositories.
+ */
+static const double BOUNDED_PROSE_FACTOR = 0.9;
+
+static double temperature_for(const struct ranker *ranker, const struct inquiry *inquiry)
+{
+	bool is_bounded_prose = inquiry->good && !inquiry->crash->frames.len;
+
+	return ranker->temperatures[is_real(inquiry)] *
+	       (is_bounded_prose ? BOUNDED_PROSE_FACTOR : 1);
+}
+
 static void propose(const struct ranker *ranker, const struct suspect_set *set)
 {
 	struct inquiry *inquiry = set->base.inquiry;
 	size_t count = set->base.candidates->len;
 	float *scores = ranker_score(ranker, set->base.rows, count + 1);
-	double temperature = ranker->temperatures[is_real(inquiry)];
+	double temperature = temperature_for(ranker, inquiry);
 	double seen = 1 - share_unseen(&set->base);
 	ranked_vec ranking = { 0 };
 
