@@ -300,7 +300,7 @@ class Parts(Case):
     def test_a_part_that_is_not_in_the_clone_is_told(self) -> None:
         record = self.linking(("FIX", self.last), ("FIX", "1234567890" * 4))
         result = self.ask("--advisory", self.save(record), "--introduced", self.bug)
-        self.assertEqual([warning["code"] for warning in result["warnings"]][0], "missing-fix")
+        self.assertEqual(result["warnings"][0]["code"], "missing-fix")
         self.assertIsNone(result["record"])
         self.assertEqual(self.stable(record), ["possibly-affected"])
 

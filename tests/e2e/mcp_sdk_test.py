@@ -11,8 +11,8 @@ import unittest
 
 from history import History
 
-TOOLS = """find briefing affected suspect bisect show_commit show_function read_file blame line_history
-function_history use_history first_commit search_diffs search_messages grep"""
+TOOLS = """find briefing affected suspect bisect why backports show_commit show_function read_file
+blame line_history function_history use_history first_commit search_diffs search_messages grep"""
 
 
 class Client(History):

@@ -277,8 +277,13 @@ class Files(Broken):
             self.commit("Mend it", {"data.c": text.format(2)})
             self.assertIn(kind, json.dumps(self.expect_nobody("skipped-file")))
 
-    def test_an_ignore_list_that_cannot_be_read(self):
+    def test_an_ignore_list_in_utf_16(self):
         self.commit("List it", {".git-blame-ignore-revs": f"{self.born}\n".encode("utf-16")})
+        self.mend()
+        self.assertEqual(self.expect(self.bug, "--method=ma")["warnings"], [])
+
+    def test_an_ignore_list_that_cannot_be_read(self):
+        self.commit("List it", {".git-blame-ignore-revs": f"{self.born[:12]}\n"})
         self.mend()
         (warning,) = self.expect(self.bug, "--method=ma")["warnings"]
         self.assertEqual(warning["code"], "ignore-list")
