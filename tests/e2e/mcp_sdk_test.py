@@ -34,7 +34,7 @@ class Client(History):
                 client.call_tool("find", {"fix": [self.fix]}),
                 client.call_tool("affected", {"introduced": [self.bug]}),
                 client.call_tool("line_history", {"path": "ring.c", "line": 17}),
-                client.call_tool("show_commit", {"commit": self.fix}),
+                client.call_tool("show_commit", {"commit": "0" * 40}),
             )
             expected = json.loads(self.bugborn("find", "--format", "json", self.fix).stdout)
             self.assertEqual((found.structured_content, expected["status"]), (expected, "ok"))
