@@ -138,7 +138,7 @@ static void say_doubt(struct wording *wording, enum ruling_reason reason)
 	GString *text = wording->text;
 
 	if (reason == REASON_FIX_WEAKENED || reason == REASON_COPY_INCOMPLETE)
-		g_string_append_printf(text, "has %.12s, which says that it copies the fix, but %s",
+		g_string_append_printf(text, "has %.12s, which says that it is this fix, but %s",
 				       cite(wording, facts->fix.claimed.claim, MATCH_NOTE),
 				       reason == REASON_FIX_WEAKENED
 					       ? "leaves out a part of what it adds"

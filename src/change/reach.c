@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "change/copy.h"
 #include "change/names.h"
+#include "message/citation.h"
 
 /* These bound only the search for the very commit at which a standing changed between two refs. */
 enum {
@@ -23,6 +24,7 @@ struct reach_search {
 
 	uint64_t *touching; /* The commits that change a file at one of the patch's names. */
 	uint64_t *probes;   /* Those whose files are read, whatever they inherit. */
+	u32_vec attempts;   /* The set of those that name the patch's CVE, which excuses nothing. */
 	u32_vec surprises;  /* Probes that differ from what they inherit, and may not be the cause.
 			     */
 	u32_vec earlier_blobs; /* A set of the hashes of its files' versions before the patch. */
@@ -221,6 +223,7 @@ static bool step_before_arrival(struct reach_search *search, struct reach_event 
 	if (!is_probe)
 		return false;
 	is_aside &= tally.worst < PLACE_UNREAD;
+	is_claimed |= is_aside && u32_set_has(&search->attempts, event->commit);
 	if (is_aside)
 		forked = tally_at_fork(search->reach, event->commit);
 	event->standing = standing_before_arrival(&tally, is_aside ? &forked : NULL);
@@ -480,6 +483,7 @@ static struct reach *search_close(struct reach_search *search)
 {
 	vec_release(&search->earlier_blobs);
 	vec_release(&search->surprises);
+	vec_release(&search->attempts);
 	g_free(search->probes);
 	g_free(search->touching);
 	return search->reach;
@@ -524,6 +528,39 @@ static void probe_returns(struct reach_search *search)
 	vec_release(&paths);
 }
 
+/* The first CVE that the commit's message names, or NULL. The caller frees it. */
+static char *cve_of(const struct history *history, commit_no commit)
+{
+	char *message = git_message(history->git, &history_commit(history, commit)->id);
+	struct span id = citation_cve(span_of(message));
+	char *copy = id.len ? g_ascii_strup(id.at, id.len) : NULL;
+
+	g_free(message);
+	return copy;
+}
+
+/* A branch may mend the same vulnerability in a way of its own, and name no commit. */
+static void probe_attempts(struct reach_search *search)
+{
+	const struct history *history = search->matcher->history;
+	char *own = search->patch->commit == NONE ? NULL : cve_of(history, search->patch->commit);
+
+	if (own)
+		mark_touching(search);
+	for (commit_no commit = 0; own && commit < search->matcher->past->end; commit++) {
+		bool is_asked = bits_have(search->touching, commit) &&
+				!past_has(search->reach->before, commit);
+		char *named = is_asked ? cve_of(history, commit) : NULL;
+
+		if (g_strcmp0(named, own) == 0) {
+			vec_push(&search->attempts, commit);
+			bits_add(search->probes, commit);
+		}
+		g_free(named);
+	}
+	g_free(own);
+}
+
 struct reach *reach_of_fix(struct patch *patch, const u32_vec *refs)
 {
 	struct reach_search search = search_open(patch, step_fix);
@@ -535,6 +572,7 @@ struct reach *reach_of_fix(struct patch *patch, const u32_vec *refs)
 	if (past_has(search.matcher->past, patch->parent))
 		bits_add(search.probes, patch->parent);
 	probe_returns(&search);
+	probe_attempts(&search);
 	for (int passes = 1; must_repeat; passes++) {
 		claims = take_claims(&search, claims);
 		pass(&search);

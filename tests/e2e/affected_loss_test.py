@@ -122,6 +122,20 @@ class Forms(Releases):
         self.release("v3.0")
         self.assertEqual(self.expect(fix, "v2.0")["reverts"], [])
 
+    def test_a_branch_that_names_the_cve_is_in_doubt_and_not_cleared(self) -> None:
+        self.switch("stable")
+        self.change(
+            "packet: copy at once", ("for (int i = 0; i <= len; i++)\n\t\tpacket", "do_copy")
+        )
+        self.switch("main")
+        fix = self.change(f"{SUBJECT} (CVE-2099-1234)", FIX)
+        self.release("v3.0")
+        self.switch("stable")
+        own = self.change("Mend CVE-2099-1234", ("packet_lock(", "packet_lock_within(len, "))
+        self.release("v2.1")
+        result = self.expect(fix, "v2.0 v2.1?")
+        self.assertEqual([tag["cause"] for tag in result["tags"] if tag["name"] == "v2.1"], [own])
+
     def expect_needed(self, path: str, old: str, new: str) -> None:
         """The fix also changes this file, and a backport that leaves that out is not cleared."""
         self.commit("add a file", {path: old})
