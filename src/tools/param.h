@@ -17,8 +17,6 @@ enum {
 };
 
 /* A table ends with a NULL name. To leave one out is to give "", 0, false or []. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables list the fields in this order.
- */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables list fields in this order. */
 struct param {
 	const char *name;
