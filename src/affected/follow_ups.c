@@ -68,20 +68,21 @@ static void list_next_changes(u32_vec *out, const struct follow_up_search *searc
 	vec_release(&later);
 }
 
-/* A set. */
+/* A set. A sweeping change has too many neighbours for a few of them to tell anything. */
 static u32_vec list_neighbours(const struct follow_up_search *search)
 {
 	const struct history *history = search->past->history;
 	const struct history_commit *fix = history_commit(history, search->fix);
 	u32_vec found = { 0 };
 
-	for (uint32_t i = 0, files = 0; i < fix->change_count && files < MAX_FILES; i++) {
+	for (uint32_t i = 0, files = 0; i < fix->change_count && files <= MAX_FILES; i++) {
 		path_no path = history_change(history, fix->first_change + i)->path;
 
 		if (path_is_ancillary(history_path(history, path)))
 			continue;
 		list_next_changes(&found, search, path);
-		files++;
+		if (++files > MAX_FILES)
+			found.len = 0;
 	}
 	u32_vec_make_set(&found);
 	return found;

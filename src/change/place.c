@@ -301,7 +301,7 @@ static void list_runs(struct file_places *places)
 		vec_each (anchor, &place->anchors)
 			vec_push(&places->runs, anchor->run);
 	u32_vec_make_set(&places->runs);
-	places->sieve_mask = (64U << g_bit_storage(places->runs.len)) - 1;
+	places->sieve_mask = (256U << g_bit_storage(places->runs.len)) - 1;
 	places->sieve = bits_new(places->sieve_mask);
 	vec_each (run, &places->runs)
 		bits_add(places->sieve, *run & places->sieve_mask);

@@ -52,11 +52,13 @@ static int by_start(const void *first, const void *second)
 static void list_hits(hit_vec *out, const struct file_places *places,
 		      const struct token_list *version)
 {
-	for (uint32_t token = 0; token + RUN_LENGTH <= version->hashes.len; token++) {
-		uint32_t run = run_hash(version->hashes.at + token);
+	const uint32_t *hashes = version->hashes.at, mask = places->sieve_mask;
+	const uint64_t *sieve = places->sieve;
 
-		if (bits_have(places->sieve, run & places->sieve_mask) &&
-		    u32_set_has(&places->runs, run))
+	for (size_t token = 0, len = version->hashes.len; token + RUN_LENGTH <= len; token++) {
+		uint32_t run = run_hash(hashes + token);
+
+		if (G_UNLIKELY(bits_have(sieve, run & mask)) && u32_set_has(&places->runs, run))
 			vec_push(out, (struct hit){ run, token });
 	}
 	vec_sort(out, by_run);

@@ -206,12 +206,12 @@ struct paragraph {
 /* The end of the last token before an empty line, or of the text. */
 static const char *paragraph_end(struct span rest)
 {
-	const char *end = rest.len > PARAGRAPH_BYTES ? memmem(rest.at + PARAGRAPH_BYTES,
-							      rest.len - PARAGRAPH_BYTES, "\n\n", 2)
-						     : NULL;
+	const char *limit = rest.at + rest.len, *end = rest.at + MIN(rest.len, PARAGRAPH_BYTES);
 
-	if (!end)
-		return rest.at + rest.len;
+	while ((end = memchr(end, '\n', limit - end)) && end + 1 < limit && end[1] != '\n')
+		end++;
+	if (!end || end + 1 == limit)
+		return limit;
 	while (end > rest.at + 1 && g_ascii_isspace(end[-1]))
 		end--;
 	return end;

@@ -33,7 +33,7 @@ struct cache {
 	struct lru *memory;
 	char *stem, *path; /* Of all the repository's files, and of this one; or NULL. */
 	bool is_trim_due;
-	atomic_bool is_empty; /* The file is new and unwritten, so not worth asking. */
+	atomic_bool is_empty; /* The file has no row yet, so is not worth asking. */
 
 	pthread_mutex_t lock; /* For the rest. */
 	sqlite3 *db;	      /* NULL without a usable file. */
@@ -99,16 +99,26 @@ char *cache_file_path(const struct cache *cache, const char *name)
 	return cache->stem ? g_strconcat(cache->stem, ".", name, NULL) : NULL;
 }
 
+static int note_row(void *cache, int count G_GNUC_UNUSED, char **values G_GNUC_UNUSED,
+		    char **names G_GNUC_UNUSED)
+{
+	((struct cache *)cache)->is_empty = false;
+	return SQLITE_OK;
+}
+
 static void open_file(struct cache *cache)
 {
 	GStatBuf info;
 
 	cache->path = cache_file_path(cache, "history-1");
-	cache->is_empty = g_stat(cache->path, &info) != 0;
-	cache->is_trim_due =
-		cache->is_empty || info.st_mtime / TRIM_SECONDS != time(NULL) / TRIM_SECONDS;
+	cache->is_trim_due = g_stat(cache->path, &info) != 0 ||
+			     info.st_mtime / TRIM_SECONDS != time(NULL) / TRIM_SECONDS;
 	g_utime(cache->path, NULL);
 	rebuild_if_damaged(cache, connect_file(cache));
+	cache->is_empty = true;
+	if (cache->db)
+		rebuild_if_damaged(cache, sqlite3_exec(cache->db, "SELECT 1 FROM facts LIMIT 1",
+						       note_row, cache, NULL));
 }
 
 struct cache *cache_open(const char *dir, const char *owner)
