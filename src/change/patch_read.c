@@ -51,7 +51,7 @@ static GBytes *read_version(struct patch *patch, struct patched_file *file, cons
 	const struct language *own = tokens_language(path), *language = own ? own : file->language;
 	uint64_t hash = hash_mix(hash_mix(file->hash, kinship),
 				 language ? g_str_hash(language_name(language)) : 0);
-	struct lru_key key = cache_key_with("places 11", blob, hash);
+	struct lru_key key = cache_key_with("places 12", blob, hash);
 	GBytes *bytes = file->places.old && !text ? cache_get(cache, key) : NULL;
 	struct token_list *tokens = NULL;
 	struct reading *readings;

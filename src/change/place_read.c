@@ -464,6 +464,24 @@ static bool has_old_lines_as_moved(const struct view *view)
 		       count_copies(side_with(places->new, &view->place->new, code.len), old);
 }
 
+/* What the fix adds still stands, but a condition is cut out of it, and nothing is put in. */
+static bool is_hollowed(const struct view *view)
+{
+	const struct place *place = view->place;
+	struct token_span code = view_around(view, 0);
+	hunk_vec hunks = { 0 };
+	uint32_t added = 0;
+
+	if (!place_only_adds(place) || code.len + 2 * SMALL_EDIT >= range_len(place->new.tokens) ||
+	    !has_new_word(view) || !lacks_condition(view))
+		return false;
+	tokens_diff(&hunks, side_with(view->places->new, &place->new, CONTEXT), code);
+	vec_each (hunk, &hunks)
+		added += range_len(hunk->new);
+	vec_release(&hunks);
+	return !added;
+}
+
 static enum place_state judge(const struct view *view)
 {
 	const struct file_places *places = view->places;
@@ -476,6 +494,8 @@ static enum place_state judge(const struct view *view)
 	else if ((stands_within_margin(view, places->new, &place->new) || has_new_lines(view)) &&
 		 !keeps_part_of_old(view))
 		return PLACE_FIXED;
+	else if (is_hollowed(view))
+		return PLACE_LEANING;
 	else
 		state = state_between(view);
 	if (state >= PLACE_LEANING && (place->is_dependent || tests_earlier(view)))

@@ -136,6 +136,23 @@ class Forms(Releases):
         result = self.expect(fix, "v2.0 v2.1?")
         self.assertEqual([tag["cause"] for tag in result["tags"] if tag["name"] == "v2.1"], [own])
 
+    def expect_hollow_helper_seen(self, neighbour: str, place: str) -> None:
+        """The fix's check is in a new function, which later keeps its name and loses the check."""
+        head = "int packet_check(const struct packet *packet, int len)\n{\n"
+        helper = head + CHECK + "\treturn packet->state;\n}\n\n"
+        call = GUARD[0], GUARD[0] + "\tlen = packet_check(packet, len);\n"
+        fix = self.change(SUBJECT, call, (neighbour, place.format(neighbour, helper)))
+        self.release("v3.0")
+        self.change("packet: simplify", (CHECK, ""))
+        self.release("v4.0")
+        self.expect(fix, "v2.0 v4.0?")
+
+    def test_a_new_function_is_emptied(self) -> None:
+        self.expect_hollow_helper_seen("void packet_close(", "{1}{0}")
+
+    def test_a_new_function_at_the_end_of_its_file_is_emptied(self) -> None:
+        self.expect_hollow_helper_seen("\tforget_packet(packet);\n}\n", "{0}{1}")
+
     def expect_needed(self, path: str, old: str, new: str) -> None:
         """The fix also changes this file, and a backport that leaves that out is not cleared."""
         self.commit("add a file", {path: old})
