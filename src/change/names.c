@@ -36,14 +36,12 @@ static size_t count_found(struct patch *patch, struct patched_file *file, const 
 			  const struct oid *blob, enum kinship kinship)
 {
 	const struct reading *readings;
-	size_t found = 0;
 
 	if (oid_is_zero(blob))
 		return 0;
 	readings = patch_read_version(patch, file, path, blob, NULL, kinship);
-	for (size_t i = 0; i < file->count; i++)
-		found += readings[i].state != PLACE_ABSENT && readings[i].state != PLACE_UNREAD;
-	return found;
+	return file->count - readings_count(readings, file->count, PLACE_ABSENT) -
+	       readings_count(readings, file->count, PLACE_UNREAD);
 }
 
 static bool has_name(const struct patched_file *file, path_no path)
@@ -137,10 +135,7 @@ static bool is_faulty(struct patch *patch, struct patched_file *file, const char
 	const struct reading *readings =
 		patch_read_version(patch, file, path, blob, NULL, KIN_UNKNOWN);
 
-	for (size_t i = 0; i < file->count; i++)
-		if (readings[i].state == PLACE_FAULTY)
-			return true;
-	return false;
+	return readings_count(readings, file->count, PLACE_FAULTY) > 0;
 }
 
 void patch_add_faulty_copies(struct patch *patch, struct patched_file *file)

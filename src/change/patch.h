@@ -78,6 +78,8 @@ const struct reading *patch_read_version(struct patch *patch, struct patched_fil
 /* Keep the worse of two readings of each of a file's places. */
 void readings_worsen(struct reading *readings, const struct reading *others, size_t count);
 
+size_t readings_count(const struct reading *readings, size_t count, enum place_state state);
+
 /* A reading for each place, for the caller to free. */
 struct reading *patch_read(struct patch *patch, commit_no commit);
 

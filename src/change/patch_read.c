@@ -118,7 +118,7 @@ static void read_name(struct reading *out, struct patch *patch, struct patched_f
 			file->count);
 }
 
-static size_t count_state(const struct reading *readings, size_t count, enum place_state state)
+size_t readings_count(const struct reading *readings, size_t count, enum place_state state)
 {
 	size_t found = 0;
 
@@ -133,8 +133,8 @@ static void read_file(struct reading *out, struct patch *patch, struct patched_f
 	vec_each (name, &file->names)
 		if (name->kind != NAME_FORMER)
 			read_name(out, patch, file, name, commit);
-	if (!count_state(out, file->count, PLACE_ABSENT) &&
-	    !count_state(out, file->count, PLACE_OTHER))
+	if (!readings_count(out, file->count, PLACE_ABSENT) &&
+	    !readings_count(out, file->count, PLACE_OTHER))
 		return;
 	vec_each (name, &file->names)
 		if (name->kind == NAME_FORMER)

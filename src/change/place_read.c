@@ -282,19 +282,25 @@ static u32_vec gap_when_fixed(const struct view *view)
 	return tokens;
 }
 
+/* How many tokens a diff from `old` to `new` removes. */
+static uint32_t count_removed(struct token_span old, struct token_span new)
+{
+	hunk_vec hunks = { 0 };
+	uint32_t removed = 0;
+
+	tokens_diff(&hunks, old, new);
+	vec_each (hunk, &hunks)
+		removed += range_len(hunk->old);
+	vec_release(&hunks);
+	return removed;
+}
+
 /* Whether the gap has nearly all that it had before the fix, whatever it has besides. */
 static bool holds_old_gap(const struct view *view)
 {
-	struct token_span old = tokens_in(view->places->old, view->gap.old),
-			  code = view_around(view, 0);
-	hunk_vec hunks = { 0 };
-	uint32_t missing = 0;
+	struct token_span old = tokens_in(view->places->old, view->gap.old);
 
-	tokens_diff(&hunks, old, code);
-	vec_each (hunk, &hunks)
-		missing += range_len(hunk->old);
-	vec_release(&hunks);
-	return missing <= MIN(SMALL_EDIT, old.len / 4);
+	return count_removed(old, view_around(view, 0)) <= MIN(SMALL_EDIT, old.len / 4);
 }
 
 static bool lacks_condition(const struct view *view)
@@ -469,17 +475,11 @@ static bool is_hollowed(const struct view *view)
 {
 	const struct place *place = view->place;
 	struct token_span code = view_around(view, 0);
-	hunk_vec hunks = { 0 };
-	uint32_t added = 0;
+	struct token_span fixed = side_with(view->places->new, &place->new, CONTEXT);
 
-	if (!place_only_adds(place) || code.len + 2 * SMALL_EDIT >= range_len(place->new.tokens) ||
-	    !has_new_word(view) || !lacks_condition(view))
-		return false;
-	tokens_diff(&hunks, side_with(view->places->new, &place->new, CONTEXT), code);
-	vec_each (hunk, &hunks)
-		added += range_len(hunk->new);
-	vec_release(&hunks);
-	return !added;
+	return place_only_adds(place) && code.len + 2 * SMALL_EDIT < range_len(place->new.tokens) &&
+	       has_new_word(view) && lacks_condition(view) &&
+	       fixed.len - count_removed(fixed, code) == code.len;
 }
 
 static enum place_state judge(const struct view *view)
